@@ -1,0 +1,1 @@
+"""Builds the lessons, and grades a class's submissions."""

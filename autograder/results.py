@@ -1,0 +1,48 @@
+"""The format of results.json: each student's final marks for one lesson."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Status = Literal["graded", "review", "unreadable", "missing"]
+
+
+class Mark(Struct):
+    """One exercise or written question."""
+
+    score: float | None  # None while a written answer waits for its mark
+    max_score: float
+    mistake: str | None = None  # the cause, only where the evidence singled one out
+    message: str = ""
+    by_hand: bool = False  # the score was entered in formgrader
+    comment: str = ""  # written in formgrader
+
+
+class Result(Struct):
+    """One student's work on one lesson."""
+
+    status: Status
+    score: float | None  # the total so far, less the late penalty; None if unreadable or missing
+    max_score: float
+    notes: list[str] = []
+    exercises: dict[str, Mark] = {}
+    written: dict[str, Mark] = {}
+    late_penalty: float = 0.0
+    name: str = ""
+
+    @property
+    def unmarked(self) -> list[str]:
+        """The written questions that wait for a mark."""
+        return [question for question, mark in self.written.items() if mark.score is None]
+
+    @property
+    def final(self) -> bool:
+        """Whether the score may go on a grade sheet."""
+        return self.status == "graded" and not self.unmarked
+
+
+class Results(Struct):
+    """The whole file."""
+
+    format: Literal[1]
+    students: dict[str, Result]

@@ -1,0 +1,134 @@
+"""The two model scaffolds. The student attaches the methods that are missing."""
+
+from collections.abc import Iterator
+from contextvars import ContextVar
+from typing import Any, Literal
+
+import numpy as np
+
+from clustering_helpers.fitting import fit_kmeans
+
+drawing = ContextVar("drawing", default=True)  # off while an answer is being checked
+
+KMEANS_STARTS = 10
+
+
+class Model:
+    """Data and sizes, common to both models."""
+
+    def __init__(self, X: np.ndarray, k: int, max_iters: int) -> None:
+        self.X = np.asarray(X)
+        if self.X.ndim != 2:
+            raise ValueError(f"X needs one row per point, shape (N, d), but has shape {self.X.shape}.")
+        if not np.isfinite(self.X).all():
+            raise ValueError("X holds NaN or infinity. Drop or fill those rows first.")
+        self.N, self.dim = self.X.shape
+        if not 1 <= k <= self.N:
+            raise ValueError(f"k must be between 1 and the number of points, {self.N}, but is {k}.")
+        self.k = k
+        self.max_iters = max_iters
+
+
+class KmeansModel(Model):
+    """K-means, starting from k rows of X."""
+
+    def __init__(self, X: np.ndarray, k: int, max_iters: int) -> None:
+        super().__init__(X, k, max_iters)
+        self.centroids = self.X[np.random.RandomState(2).permutation(self.N)[:k]]
+
+    def get_labels(self, X: np.ndarray, centroids: np.ndarray) -> Any:
+        raise NotImplementedError("Fill in and run the get_labels cell first.")
+
+    def run(self) -> None:
+        raise NotImplementedError("Fill in and run the convergence cell first.")
+
+    def plot_data(self, labels: np.ndarray, title: str) -> None:
+        """Draw the points by cluster, with the current centroids."""
+        if drawing.get():
+            from clustering_helpers.plots import show_clusters
+
+            show_clusters(self.X, labels, self.centroids, title)
+
+
+class EMModel(Model):
+    """A mixture of k Gaussians with full covariances.
+
+    `init` chooses the start: the clusters that K-means finds ("kmeans"), k random rows as means ("points"),
+    or random integer means inside the data's range ("box").
+    """
+
+    def __init__(
+        self,
+        X: np.ndarray,
+        k: int,
+        max_iters: int,
+        init: Literal["kmeans", "points", "box"] = "kmeans",
+        seed: int = 0,
+    ) -> None:
+        super().__init__(X, k, max_iters)
+        self.sigma_correction = 1e-6 * np.eye(self.dim)
+        self.pi = np.full(k, 1 / k)
+        random = np.random.RandomState(seed)
+        if init == "kmeans":
+            self._start_from_kmeans(random)
+        elif init == "points":
+            self.mu = self._random_rows(random)
+            self.sigma = np.array([self._spread(self.X)] * k)
+        elif init == "box":
+            low, high = np.floor(self.X.min(axis=0)), np.ceil(self.X.max(axis=0))
+            means = random.randint(low, high + 1, size=(k, self.dim), dtype=np.int64)
+            self.mu = means.clip(self.X.min(axis=0), self.X.max(axis=0)).astype(float)
+            self.sigma = np.array([5 * np.eye(self.dim)] * k)
+        else:
+            raise ValueError(f'init must be "kmeans", "points" or "box", but is {init!r}.')
+
+    def _random_rows(self, random: np.random.RandomState) -> np.ndarray:
+        return self.X[random.permutation(self.N)[: self.k]].astype(float)
+
+    def _spread(self, points: np.ndarray) -> np.ndarray:
+        return np.cov(points.T, ddof=0) + self.sigma_correction
+
+    def _start_from_kmeans(self, random: np.random.RandomState) -> None:
+        fits = [fit_kmeans(self.X, self._random_rows(random)) for _ in range(KMEANS_STARTS)]
+        # The tightest clusters are those whose centroids spread the most.
+        labels, self.mu = max(fits, key=lambda fit: fit[1][fit[0]].var(axis=0).sum())
+        clusters = [self.X[labels == j] for j in range(self.k)]
+        sizes = np.array([max(len(points), 1) for points in clusters])
+        self.pi = sizes / sizes.sum()
+        self.sigma = np.array([self._spread(points if len(points) > self.dim else self.X) for points in clusters])
+
+    def expectation(self) -> Any:
+        raise NotImplementedError("Fill in and run the e_step cell first.")
+
+    def maximization(self, r: np.ndarray) -> None:
+        raise NotImplementedError("Fill in and run the m_step cell first.")
+
+    def log_likelihood(self) -> float:
+        raise NotImplementedError("Fill in and run the log_likelihood cell first.")
+
+    def steps(self, tolerance: float = 1e-6) -> Iterator[int]:
+        """Alternate the two steps, yielding the number of updates made after each one.
+
+        Stops after `max_iters` updates, or once no responsibility moves by `tolerance`.
+        """
+        previous = None
+        for update in range(1, self.max_iters + 1):
+            r = np.asarray(self.expectation(), dtype=float)
+            if tolerance and previous is not None and np.abs(r - previous).max() < tolerance:
+                return
+            self.maximization(r)
+            self.pi, self.mu, self.sigma = (np.asarray(part, dtype=float) for part in (self.pi, self.mu, self.sigma))
+            previous = r
+            yield update
+
+    def run(self, tolerance: float = 1e-6) -> None:
+        """Fit the mixture: take every one of `steps`."""
+        for _ in self.steps(tolerance):
+            pass
+
+    def plot_data(self, title: str, colors: Any = None) -> None:
+        """Draw the points under each component's density contours. `colors` has one colour per component."""
+        if drawing.get():
+            from clustering_helpers.plots import show_mixture
+
+            show_mixture(self.X, self.pi, self.mu, self.sigma, title, colors)
