@@ -1,0 +1,5 @@
+"""Finding each student's work in a folder, an nbgrader tree or an LMS download."""
+
+from autograder.intake.submission import Intake, Submission
+
+__all__ = ["Intake", "Submission"]

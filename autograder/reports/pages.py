@@ -1,0 +1,18 @@
+"""Rendering the templates. Every value is escaped, so names and answers stay text."""
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+_templates = Environment(
+    loader=PackageLoader("autograder.reports"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_templates.filters["points"] = lambda score: f"{round(score, 2):g}"
+
+
+def render(template_name: str, **values: object) -> str:
+    """The page that a file in templates/ makes of these values."""
+    return _templates.get_template(template_name).render(values)
