@@ -16,6 +16,7 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
+from matplotlib.patheffects import AbstractPathEffect, withStroke
 from numpy.typing import ArrayLike
 from PIL import Image
 
@@ -47,6 +48,11 @@ def panels(columns: int = 1, rows: int = 1, size: tuple[float, float] | None = N
 
 def show(figure: Figure, alt: str) -> None:
     """Display a figure, with `alt` as its description for readers who cannot see it."""
+    display(picture_bundle(figure, alt), metadata={"image/png": {"alt": alt}}, raw=True)
+
+
+def picture_bundle(figure: Figure, alt: str) -> dict[str, Any]:
+    """A finished figure as a notebook's output, by MIME type."""
     plt.close(figure)  # or pyplot would show its own figures a second time
     figure.patch.set_alpha(1)
     canvas = FigureCanvasAgg(figure)
@@ -54,12 +60,24 @@ def show(figure: Figure, alt: str) -> None:
     picture = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
     if not any(ax.images for ax in figure.axes):  # a chart needs few colours, a photo all of them
         picture = picture.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
-    file = BytesIO()
-    picture.save(file, "png")
-    png = b64encode(file.getvalue()).decode()
+    png = encode_png(picture)
     # JupyterLab drops the alt text of a plain image, so it gets HTML. Viewers without HTML use the plain image.
-    html = f'<img src="data:image/png;base64,{png}" alt="{escape(alt)}" style="max-width:100%;height:auto">'
-    display({"text/html": html, "image/png": png, "text/plain": alt}, metadata={"image/png": {"alt": alt}}, raw=True)
+    return {"text/html": image_tag(png, alt, picture.size), "image/png": png, "text/plain": alt}
+
+
+def encode_png(picture: Image.Image, compression: int = 6) -> str:
+    """A picture as a PNG file in base 64."""
+    file = BytesIO()
+    picture.save(file, "png", compress_level=compression)
+    return b64encode(file.getvalue()).decode()
+
+
+def image_tag(png: str, alt: str, size: tuple[int, int]) -> str:
+    """HTML for an encoded picture. Giving its size keeps the page still while it loads."""
+    return (
+        f'<img src="data:image/png;base64,{png}" alt="{escape(alt)}" '
+        f'width="{size[0]}" height="{size[1]}" style="max-width:100%;height:auto">'
+    )
 
 
 def plane(points: ArrayLike) -> np.ndarray:
@@ -82,6 +100,15 @@ def add_legend(ax: Axes) -> None:
     """Add a compact legend, unless it would be empty or hide the data."""
     if 0 < len(ax.get_legend_handles_labels()[0]) <= LONGEST_LEGEND:
         ax.legend(loc="best", fontsize=8, handletextpad=0.2, borderpad=0.3, labelspacing=0.3)
+
+
+def add_shared_legend(figure: Figure) -> None:
+    """Add one legend under all the panels, where it hides nothing."""
+    entries = {}
+    for ax in figure.axes:
+        handles, labels = ax.get_legend_handles_labels()
+        entries.update(zip(labels, handles, strict=True))
+    figure.legend(entries.values(), entries, loc="outside lower center", ncols=8, fontsize=9, handletextpad=0.2)
 
 
 def draw_points(ax: Axes, X: ArrayLike) -> None:
@@ -146,13 +173,18 @@ def draw_contours(
     for c, (weight, mean, covariance) in enumerate(zip(pi, mu, sigma, strict=True)):
         shade = colour(c) if colors is None else colors[c]
         for curve, width in zip(density_curves(weight, mean, covariance), (1.8, 1.1), strict=False):
-            ax.plot(*curve.T, color=shade, linewidth=width, zorder=3)
+            ax.plot(*curve.T, color=shade, linewidth=width, zorder=3, path_effects=halo(width))
         style: dict[str, Any] = {"color": shade, "marker": marker(c), "label": f"mean {c}, weight {weight:.2f}"}
         ax.scatter(*plane(mean), s=60, edgecolors="black", zorder=4, **style)
 
 
+def halo(width: float) -> list[AbstractPathEffect]:
+    """A white edge, which keeps a line visible over points of its own colour."""
+    return [withStroke(linewidth=width + 1.6, foreground="white")]
+
+
 def density_curves(weight: float, mean: np.ndarray, covariance: np.ndarray) -> list[np.ndarray]:
-    """The lines that stand for one Gaussian, each an array of (x, y) rows. None if it is not finite."""
+    """The lines that stand for one Gaussian, each an array of (x, y) rows. There are none if it is not finite."""
     if not (np.isfinite(mean).all() and np.isfinite(covariance).all()):
         return []
     variances, directions = np.linalg.eigh(covariance[:2, :2])

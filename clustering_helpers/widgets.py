@@ -1,0 +1,177 @@
+"""Sliders that step through the student's own K-means and EM."""
+
+from collections.abc import Callable
+from html import escape
+from typing import Any
+
+import ipywidgets
+import numpy as np
+from IPython import get_ipython
+from IPython.display import display
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.ticker import MaxNLocator
+from PIL import Image
+
+from clustering_helpers import plots
+from clustering_helpers.datasets import fixed_sets
+from clustering_helpers.models import EMModel, KmeansModel
+from clustering_helpers.recording import MOST_UPDATES, Recording, kmeans_start, record_em, record_kmeans
+
+KMEANS_STARTS = {"random points": "points", "anywhere in the box": "box", "huddled together": "huddle"}
+EM_STARTS = {"random points": "points", "anywhere in the box": "box", "from K-means": "kmeans"}
+STRIP_FRAMES = 4
+
+Recorder = Callable[[np.ndarray, int, int, Any], Recording]  # takes the points, k, seed and start
+
+
+def explore_kmeans(
+    data: str = "X", k: int = 3, seed: int = 2, start: str = "points", model_class: type[KmeansModel] = KmeansModel
+) -> None:
+    """Step through your K-means. `data` is "X", "X1" or "X2", and `start` is "points", "box" or "huddle"."""
+
+    def record(points: np.ndarray, k: int, seed: int, start: Any) -> Recording:
+        return record_kmeans(points, kmeans_start(points, k, seed, start), model_class)
+
+    Explorer(record, KMEANS_STARTS, data, k, seed, start).show()
+
+
+def explore_em(
+    data: str = "X2", k: int = 3, seed: int = 0, start: str = "points", model_class: type[EMModel] = EMModel
+) -> None:
+    """Step through your EM. `data` is "X", "X1" or "X2", and `start` is "points", "box" or "kmeans"."""
+
+    def record(points: np.ndarray, k: int, seed: int, start: Any) -> Recording:
+        return record_em(model_class(points, k, MOST_UPDATES, init=start, seed=seed))
+
+    Explorer(record, EM_STARTS, data, k, seed, start).show()
+
+
+class Explorer:
+    """Controls that choose a run, and a slider that steps through it."""
+
+    def __init__(self, record: Recorder, starts: dict[str, str], data: str, k: int, seed: int, start: str) -> None:
+        self.record, self.sets = record, fixed_sets()
+        for name, value, choices in [("data", data, list(self.sets)), ("start", start, list(starts.values()))]:
+            if value not in choices:
+                raise ValueError(f"{name} must be one of {choices}, but is {value!r}.")
+        self.data = ipywidgets.Dropdown(description="data", options=list(self.sets), value=data, **_sized(130))
+        self.k = ipywidgets.BoundedIntText(description="k", value=k, min=1, max=max(k, 12), **_sized(100))
+        self.seed = ipywidgets.BoundedIntText(description="seed", value=seed, max=2**32 - 1, **_sized(130))
+        self.start = ipywidgets.Dropdown(description="start", options=starts, value=start, **_sized(230))
+        self.step = ipywidgets.IntSlider(description="update", **_sized(600))
+        self.picture, self.note = ipywidgets.HTML(), ipywidgets.HTML()
+        self.controls = [self.data, self.k, self.seed, self.start]
+        self.recording = self._run()
+
+    def show(self) -> None:
+        """Display the controls. The same output holds a strip of frames, for viewers that have no kernel."""
+        output = strip(self.recording)
+        if _someone_is_watching():
+            output["application/vnd.jupyter.widget-view+json"] = {
+                "version_major": 2,
+                "version_minor": 0,
+                "model_id": self.connect().model_id,
+            }
+        display(output, raw=True)
+
+    def connect(self) -> ipywidgets.VBox:
+        """Make the controls live, and return them laid out."""
+        self._load(self.recording)
+        for control in self.controls:
+            control.observe(lambda _: self._load(self._run()), "value")
+        self.step.observe(lambda _: self._draw(), "value")
+        choices = ipywidgets.HBox(self.controls, layout={"flex_flow": "row wrap"})
+        return ipywidgets.VBox([choices, self.step, self.picture, self.note])
+
+    def _run(self) -> Recording:
+        return self.record(self.sets[self.data.value].copy(), self.k.value, self.seed.value, self.start.value)
+
+    def _load(self, recording: Recording) -> None:
+        self.recording = recording
+        self.film = Film(recording) if recording.frames else None
+        self.note.value = escape(ending(recording))
+        self.step.value = 0
+        self.step.max = max(len(recording.frames) - 1, 0)
+        self._draw()
+
+    def _draw(self) -> None:
+        self.picture.value = self.film.html(self.step.value) if self.film else ""
+
+
+class Film:
+    """A recording's frames beside its score. Axes take most of a figure's time, so they are drawn only once."""
+
+    def __init__(self, recording: Recording) -> None:
+        self.recording, first = recording, recording.frames[0]
+        figure, (self.scene, self.chart) = plots.panels(2, size=(8.6, 3.8))
+        self.scene.update_datalim(plots.plane(first.X))
+        self.scene.autoscale_view()
+        plots.label_axes(self.scene, first.X)
+        self.scene.set_title(first.key, fontsize=10)
+        self.chart.plot(recording.scores, color=plots.GREY, marker=".")
+        self.chart.set(xlabel="update", ylabel=first.score_name)
+        self.chart.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+        self.canvas = FigureCanvasAgg(figure)
+        self.canvas.draw()
+        self.background = self.canvas.copy_from_bbox(figure.bbox)
+        for ax in figure.axes:
+            ax.set_autoscale_on(False)
+        self.drawn: dict[int, str] = {}
+
+    def html(self, update: int) -> str:
+        """One frame under its caption."""
+        if update not in self.drawn:
+            frame, picture = self.recording.frames[update], self._paint(update)
+            caption = f"{_moment(update)}: {frame.describe()}"
+            alt = f"A scatter plot of the clusters, beside a chart of the {frame.score_name}. {caption}."
+            image = plots.image_tag(plots.encode_png(picture, compression=1), alt, picture.size)
+            self.drawn[update] = f"<div>{escape(caption)}</div>{image}"
+        return self.drawn[update]
+
+    def _paint(self, update: int) -> Image.Image:
+        frame = self.recording.frames[update]
+        frame.draw(self.scene)
+        dot = self.chart.plot(update, frame.score, color="black", marker="o", markersize=9)
+        self.canvas.restore_region(self.background)
+        for artist in sorted([*self.scene.collections, *self.scene.lines, *dot], key=lambda artist: artist.zorder):
+            self.canvas.figure.draw_artist(artist)
+            artist.remove()
+        return Image.fromarray(np.asarray(self.canvas.buffer_rgba())).convert("RGB")
+
+
+def strip(recording: Recording) -> dict[str, Any]:
+    """A few frames side by side, as a notebook's output. They crowd near the start, where most happens."""
+    count = len(recording.frames)
+    if not count:
+        return {"text/plain": recording.note}
+    updates = range(count) if count <= STRIP_FRAMES else [0, 1, max(2, count // 3), count - 1]
+    figure, axes = plots.panels(len(updates), size=(0.8 + 2.2 * len(updates), 3.0))
+    for ax, update in zip(axes, updates, strict=True):
+        frame = recording.frames[update]
+        frame.draw(ax)
+        ax.set_title(f"{_moment(update)}\n{frame.score_name} {frame.score:,.0f}", fontsize=10)
+        ax.set_ylabel(ax.get_ylabel() if ax is axes[0] else "")
+    story = " ".join(f"{_moment(update)}: {recording.frames[update].describe()}." for update in updates)
+    output = plots.picture_bundle(figure, f"Scatter plots of the clusters, side by side. {story}")
+    output["text/html"] += f"<p>{frame.key}. {escape(ending(recording))} Run this cell to get a slider.</p>"
+    return output
+
+
+def ending(recording: Recording) -> str:
+    """How the run ended."""
+    updates = len(recording.frames) - 1
+    return recording.note or f"Settled after {updates} update{'' if updates == 1 else 's'}."
+
+
+def _moment(update: int) -> str:
+    return f"After update {update}" if update else "Start"
+
+
+def _sized(pixels: int) -> dict[str, Any]:
+    return {"layout": {"width": f"{pixels}px", "max_width": "95%"}, "style": {"description_width": "initial"}}
+
+
+def _someone_is_watching() -> bool:
+    """Tools that run a notebook unattended forbid input, and a widget that they stored would be dead."""
+    shell = get_ipython()
+    return hasattr(shell, "kernel") and shell.get_parent()["content"].get("allow_stdin", False)
