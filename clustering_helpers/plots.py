@@ -12,6 +12,7 @@ from typing import Any
 import matplotlib.pyplot as plt
 import numpy as np
 from IPython.display import display
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_rgba_array
@@ -104,16 +105,16 @@ def add_legend(ax: Axes) -> None:
 
 def add_shared_legend(figure: Figure) -> None:
     """Add one legend under all the panels, where it hides nothing."""
-    entries = {}
+    entries: dict[str, Artist] = {}
     for ax in figure.axes:
         handles, labels = ax.get_legend_handles_labels()
         entries.update(zip(labels, handles, strict=True))
-    figure.legend(entries.values(), entries, loc="outside lower center", ncols=8, fontsize=9, handletextpad=0.2)
+    figure.legend(entries.values(), entries.keys(), loc="outside lower center", ncols=8, fontsize=9, handletextpad=0.2)
 
 
 def draw_points(ax: Axes, X: ArrayLike) -> None:
     """Draw points that have no cluster yet."""
-    ax.scatter(*plane(X).T, s=POINT_SIZE, color=GREY, alpha=0.7, linewidths=0)
+    _scatter(ax, plane(X), s=POINT_SIZE, color=GREY, alpha=0.7, linewidths=0)
     label_axes(ax, X)
 
 
@@ -124,7 +125,7 @@ def draw_clusters(
     points, labels = plane(X), _whole_labels(labels, np.shape(X)[0])
     for j in np.unique(labels):
         style: dict[str, Any] = {"color": colour(j), "marker": marker(j), "label": f"cluster {j}"}
-        ax.scatter(*points[labels == j].T, s=POINT_SIZE, alpha=0.75, linewidths=0, **style)
+        _scatter(ax, points[labels == j], s=POINT_SIZE, alpha=0.75, linewidths=0, **style)
     if centroids is not None:
         draw_centroids(ax, centroids)
     label_axes(ax, X)
@@ -134,14 +135,14 @@ def draw_clusters(
 
 def draw_centroids(ax: Axes, centroids: ArrayLike, label: str = "centroid") -> None:
     """Mark each centroid with a black cross."""
-    ax.scatter(*plane(centroids).T, s=110, marker="X", color="black", edgecolors="white", zorder=4, label=label)
+    _scatter(ax, plane(centroids), s=110, marker="X", color="black", edgecolors="white", zorder=4, label=label)
 
 
 def draw_trails(ax: Axes, history: ArrayLike) -> None:
     """Draw each centroid's path, from a hollow circle at its start. `history` has shape (steps, k, d)."""
     paths = plane(history)
     ax.plot(paths[..., 0], paths[..., 1], color="black", linewidth=1.1, marker=".", markersize=4, zorder=3)
-    ax.scatter(*paths[0].T, s=40, color="white", edgecolors="black", zorder=3.5, label="start")
+    _scatter(ax, paths[0], s=40, color="white", edgecolors="black", zorder=3.5, label="start")
 
 
 def draw_responsibilities(ax: Axes, X: ArrayLike, r: ArrayLike, legend: bool = True) -> None:
@@ -154,7 +155,7 @@ def draw_responsibilities(ax: Axes, X: ArrayLike, r: ArrayLike, legend: bool = T
         rows = np.flatnonzero(likeliest == c)
         rows = rows[np.argsort(-r[rows, c])]
         style: dict[str, Any] = {"c": blends[rows], "marker": marker(c), "label": f"component {c}"}
-        ax.scatter(*points[rows].T, s=POINT_SIZE, alpha=0.75, linewidths=0, **style)
+        _scatter(ax, points[rows], s=POINT_SIZE, alpha=0.75, linewidths=0, **style)
     label_axes(ax, X)
     if legend:
         add_legend(ax)
@@ -173,12 +174,12 @@ def draw_contours(
     for c, (weight, mean, covariance) in enumerate(zip(pi, mu, sigma, strict=True)):
         shade = colour(c) if colors is None else colors[c]
         for curve, width in zip(density_curves(weight, mean, covariance), (1.8, 1.1), strict=False):
-            ax.plot(*curve.T, color=shade, linewidth=width, zorder=3, path_effects=halo(width))
+            ax.plot(*curve.T, color=shade, linewidth=width, zorder=3, path_effects=_halo(width))
         style: dict[str, Any] = {"color": shade, "marker": marker(c), "label": f"mean {c}, weight {weight:.2f}"}
-        ax.scatter(*plane(mean), s=60, edgecolors="black", zorder=4, **style)
+        _scatter(ax, plane(mean), s=60, edgecolors="black", zorder=4, **style)
 
 
-def halo(width: float) -> list[AbstractPathEffect]:
+def _halo(width: float) -> list[AbstractPathEffect]:
     """A white edge, which keeps a line visible over points of its own colour."""
     return [withStroke(linewidth=width + 1.6, foreground="white")]
 
@@ -218,6 +219,10 @@ def show_mixture(
     ax.set_title(title)
     weights = ", ".join(f"{weight:.2f}" for weight in np.ravel(pi))
     show(figure, f"{title}. A scatter plot under the density contours of Gaussians with weights {weights}.")
+
+
+def _scatter(ax: Axes, points: np.ndarray, **style: Any) -> None:
+    ax.scatter(points[..., 0], points[..., 1], **style)
 
 
 def _whole_labels(labels: ArrayLike, N: int) -> np.ndarray:
