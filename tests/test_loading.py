@@ -1,0 +1,212 @@
+import io
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+from scipy.io import savemat
+from scipy.sparse import csr_matrix
+
+from clustering_helpers import loading
+from clustering_helpers.loading import load_points
+from clustering_helpers.text_tables import read_table
+
+POINTS = [[1.5, 20.0], [-3.25, 4.0], [5.0, 1234.5]]
+
+SAME_TABLE = {
+    "plain": "1.5,20\n-3.25,4\n5,1234.5\n",
+    "header": "x,y\n1.5,20\n-3.25,4\n5,1234.5",
+    "byte-order mark and CRLF": "\ufeff1.5,20\r\n-3.25,4\r\n5,1234.5\r\n",
+    "decimal commas": "x;y\n1,5;20\n-3,25;4\n5;1234,5\n",
+    "semicolons with points": "1.5;20\n-3.25;4\n5;1234.5\n",
+    "quoted decimal commas": '"1,5",20\n"-3,25",4\n5,"1234,5"\n',
+    "tabs": "length, cm\twidth, cm\n1,5\t20\n-3,25\t4\n5\t1234,5\n",
+    "aligned with spaces": "  1.5     20\n -3.25     4\n  5     1234.5\n",
+    "spaces and decimal commas": "1,5 20\n-3,25 4\n5 1234,5\n",
+    "space after the comma": "x, y\n1.5, 20\n-3.25, 4\n5, 1234.5\n",
+    "thousands": 'x,y\n1.5,20\n-3.25,4\n5,"1,234.5"\n',
+    "European thousands": "x;y\n1,5;20\n−3,25;4\n5;1.234,5\n",
+    "title with a number": "Survey,2024\n\nx,y\n1.5,20\n-3.25,4\n5,1234.5\n",
+    "title without a header": "My points\n1.5,20\n-3.25,4\n5,1234.5\n",
+    "separator line": "sep=;\nx;y\n1,5;20\n-3,25;4\n5;1234,5\n",
+    "blank rows and columns": ";;;\n;x;y;\n;1,5;20;\n;;;\n\n;-3,25;4;\n;5;1234,5;\n",
+    "text columns": 'name,x,day,y\n"Lee, A",1.5,2024-01-02,20\n007,-3.25,2024-01-03,4\n"two\nlines",5,,1234.5\n',
+    "numbers inside text": "12345 High St,1.5,20\n67890 Low St,-3.25,4\n24680 Mid St,5,1234.5\n",
+    "row numbers from pandas": ",x,y\n0,1.5,20\n1,-3.25,4\n2,5,1234.5\n",
+    "row numbers from R": '"","x","y"\n"1",1.5,20\n"2",-3.25,4\n"3",5,1234.5\n',
+    "footnote": "x,y\n1.5,20\n-3.25,4\n5,1234.5\n\nSource: made up\n",
+}
+
+REFUSED = {
+    "x,y\n1,2\n3,\n5,6\n": "Line 3 has nothing for y",
+    "1.5,NA\n3,4\n5,6\n": "Line 1 has 'NA'",
+    "NA,NA\n3,4\n5,6\n": "Line 1 has 'NA'",
+    "x,y\n1,2o\n3,4\n5,6\n": "Line 2 has '2o' for y",
+    "x,y\n1,2\nx,y\n5,6\n": "Line 3 has 'x'",
+    "x,y\n1.5,2\n3,4,5\n5,6\n": "Line 3 has 3 cells",
+    "x;y\n1,5;2\n3.5;4\n": "Line 3 has '3.5'.*decimal mark",
+    "x;y\n1.234;2\n3.456;4\n": "decimals or thousands",
+    'x,y\n"1,234",2\n"3,456",4\n': "decimals or thousands",
+    "x,y\n1,5,2,5\n3,5,4,5\n": "could be decimal commas",
+    "x\n1,5\n3,5\n": "could be decimal commas",
+    "0,1\n1.5,2.5\n3.5,4.5\n": "column names or a point",
+    ",0,1\n0,1.5,2.5\n1,3.5,4.5\n": "Line 1",
+    "town,2020,2021\nAyr,3,4\nEly,5,6\n": "column names or a point",
+    "Sales,by town,per year\ntown,2020,2021\nAyr,3,4\nEly,5,6\n": "column names or a point",
+    "name,x\na,1\nb,2\nTotal,3\n": "Line 4 looks like a total",
+    'x,name\n1,"a\n2,b\n3,c\n': "Line 2 .*quotation mark",
+    "x,y\n$1,$2\n": "currency",
+    "x,y\n1e999,2\n": "infinity",
+    "": "no plain numbers",
+}
+
+
+@pytest.fixture
+def load(tmp_path):
+    def write_and_load(content, name="points.csv", **options):
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return load_points(path, **options).tolist()
+
+    return write_and_load
+
+
+def mat(**variables):
+    file = io.BytesIO()
+    savemat(file, variables, do_compression=True)
+    return file.getvalue()
+
+
+def npy(array):
+    file = io.BytesIO()
+    np.save(file, array)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("text", SAME_TABLE.values(), ids=SAME_TABLE)
+def test_a_table_reads_the_same_however_it_was_saved(load, text):
+    assert load(text, "POINTS.CSV") == POINTS
+
+
+@pytest.mark.parametrize(("text", "cause"), REFUSED.items())
+def test_a_damaged_or_ambiguous_table_is_refused_with_the_cause(load, text, cause):
+    with pytest.raises(ValueError, match=f"points.csv: .*{cause}"):
+        load(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "expected"),
+    [
+        ("x;y\n1.234;2\n", {"decimal": "."}, [[1.234, 2]]),
+        ("x;y\n1.234;2\n", {"decimal": ","}, [[1234, 2]]),
+        ("x;y\n3,600;79\n", {}, [[3.6, 79]]),
+        ("x\n1,5\n3,5\n", {"separator": ";"}, [[1.5], [3.5]]),
+        ("x\n1,5\n3,5\n", {"first_line": 2}, [[1, 5], [3, 5]]),
+        ("0,1\n1.5,2.5\n", {"first_line": 2}, [[1.5, 2.5]]),
+        ("0,1\n1.5,2.5\n", {"first_line": 1}, [[0, 1], [1.5, 2.5]]),
+        ("id,Height,y\n7,2,NA\n9,5,6\n", {"columns": ["height", 0]}, [[2, 7], [5, 9]]),
+        ("# x y\n1e0 2e1\n3e0 4e1\n", {"columns": ["y"]}, [[20], [40]]),
+        ("größe\n1.5\n".encode("cp1252"), {"encoding": "cp1252"}, [[1.5]]),
+    ],
+)
+def test_options_settle_what_the_file_leaves_open(load, text, options, expected):
+    assert load(text, **options) == expected
+
+
+def test_it_says_what_it_read_and_left_out(load, capsys):
+    load("Title\nid;name;x\n1;Ann;2,5\n2;Bo;3,5\nThe end\n")
+    assert [line.strip() for line in capsys.readouterr().out.splitlines()] == [
+        "points.csv: N = 2 points, d = 2.",
+        "Read id, x, with decimal commas.",
+        "Left out name, which starts with 'Ann'.",
+        "Left out the text on line 1, 5.",
+        "If id only numbers the rows, choose the others with columns=.",
+    ]
+
+
+def test_pairs_of_integers_come_with_a_word_on_decimal_commas(load, capsys):
+    assert load("1,5\n3,25\n") == [[1, 5], [3, 25]]
+    assert "decimal commas" in capsys.readouterr().out
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(
+    points=arrays(float, st.tuples(st.integers(1, 6), st.integers(2, 4)), elements=st.floats(-1e9, 1e9)),
+    marks=st.sampled_from([",.", ";,", "\t.", "\t,", ";.", "|."]),
+    title=st.booleans(),
+    header=st.booleans(),
+    names=st.booleans(),
+)
+def test_written_numbers_come_back_exactly(points, marks, title, header, names):
+    separator, decimal = marks
+    rows = [["a name"] * names + [f"{value:.17e}".replace(".", decimal) for value in row] for row in points]
+    above = [["A title"], []] * title + [["name"] * names + [f"x{j}" for j in range(points.shape[1])]] * header
+    text = "\n".join(separator.join(row) for row in above + rows)
+    np.testing.assert_array_equal(read_table(text, None, None, None, None)[0], points)
+
+
+@settings(derandomize=True, max_examples=400, deadline=None)
+@given(st.text('012,,;;\t\n\n ".-ex', max_size=40))
+def test_any_text_gives_a_table_or_a_named_cause(text):
+    try:
+        points, _ = read_table(text, None, None, None, None)
+    except ValueError as error:
+        assert str(error).startswith(("Line ", "The", "Splitting"))
+    else:
+        assert points.ndim == 2 and points.size
+
+
+def test_binary_files(load):
+    assert load(npy(POINTS), "a.npy") == POINTS
+    assert load(npy(np.array([1, 255], dtype=np.uint8)), "a.npy") == [[1], [255]]
+    assert load(mat(X=POINTS, y=[1, 2, 3]), "a.mat") == POINTS
+    assert load(mat(data=POINTS, k=3, note="hello"), "a.mat") == POINTS
+    assert load(mat(X=np.eye(2), other=POINTS), "a.mat", variable="other") == POINTS
+
+
+def test_points_in_columns_are_pointed_out(load, capsys):
+    assert np.shape(load(mat(X=np.transpose(POINTS)), "a.mat")) == (2, 3)
+    assert "transpose" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.mat", mat(A=POINTS, B=POINTS), r"variable= with one of \['A', 'B'\]"),
+        ("a.mat", mat(X={"field": POINTS}), "no plain matrix"),
+        ("a.mat", mat(X=csr_matrix(POINTS)), "no plain matrix"),
+        ("a.mat", mat(X=csr_matrix(np.eye(2, dtype=bool))), "real numbers"),
+        ("a.mat", mat(X=np.arange(4000.0))[:-50], "damaged"),
+        ("a.mat", b"MATLAB 7.3".ljust(124) + b"\x00\x02IM", "v7.3"),
+        ("a.mat", b"# Created by Octave\n# name: X\n" * 9, "Octave"),
+        ("a.mat", b"", "damaged"),
+        ("a.npy", npy(POINTS)[:-8], "damaged"),
+        ("a.npy", b"", "damaged"),
+        ("a.npy", npy(np.array([{}, []], dtype=object)), "Python objects"),
+        ("a.npy", npy([[1j]]), "real numbers"),
+        ("a.npy", npy(np.zeros((2, 2, 2))), r"shape \(2, 2, 2\)"),
+        ("a.npy", npy([[1, 2], [3, np.nan]]), "Row 1 .* NaN"),
+        ("a.csv", "1,2".encode("utf-16"), "not UTF-8"),
+        ("a.xlsx", b"PK", "Save a spreadsheet as CSV"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_an_unusable_file_is_refused_with_the_cause(load, name, content, cause):
+    with pytest.raises(ValueError, match=cause):
+        load(content, name)
+
+
+def test_a_missing_file_is_named(tmp_path):
+    with pytest.raises(FileNotFoundError, match=r"absent\.csv"):
+        load_points(tmp_path / "absent.csv")
+
+
+def test_limits(load, tmp_path, monkeypatch):
+    with (tmp_path / "large.csv").open("wb") as file:
+        file.truncate(loading.MAX_MEGABYTES * 10**6 + 1)
+    with pytest.raises(ValueError, match="limit of 50 MB"):
+        load_points(tmp_path / "large.csv")
+    monkeypatch.setattr(loading, "MAX_NUMBERS", 99)
+    with pytest.raises(ValueError, match="limit of 99 numbers"):
+        load(mat(X=np.zeros((10, 10))), "a.mat")
