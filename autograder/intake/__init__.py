@@ -1,5 +1,6 @@
 """Finding each student's work in a folder, an nbgrader tree or an LMS download."""
 
+from autograder.intake.collecting import collect
 from autograder.intake.submission import Intake, Submission
 
-__all__ = ["Intake", "Submission"]
+__all__ = ["Intake", "Submission", "collect"]

@@ -11,7 +11,7 @@ class Submission:
 
     student: str  # the key, which is safe as a folder name
     name: str = ""
-    path: Path | None = None  # the file to grade: a script if its suffix is .py in any case, otherwise a notebook
+    path: Path | None = None  # the file to grade; its suffix is .ipynb or .py, in lower case
     problem: str | None = None  # why there is no file to grade
     handed_in: datetime | None = None  # naive where the download names no time zone
     flagged_late: bool = False

@@ -1,0 +1,83 @@
+import re
+import subprocess
+import sys
+
+from autograder.reports.class_report import class_report
+from autograder.results import Mark, Result
+
+
+def result(labels, convergence, status="graded", **fields):
+    exercises = {"get_labels": labels, "convergence": convergence}
+    return Result(status, labels.score + convergence.score, 20, exercises=exercises, **fields)
+
+
+FULL = Mark(10, 10)
+FRAGILE = Mark(9, 10, "Overflows on integers", "Squares do not fit.")
+WRONG = Mark(0, 10, "Stops after one update", "The loop runs once.")
+CLASS = {
+    "ada": result(FULL, FULL, written={"why": Mark(None, 5)}),
+    "bo b": result(FRAGILE, WRONG),
+    "cy": result(FRAGILE, WRONG),
+    "di": result(FRAGILE, FULL, "review", notes=["Calls scikit-learn."]),
+    "ed": Result("unreadable", None, 20, notes=["The file is empty."]),
+    "flo": Result("missing", None, 20),
+}
+
+
+def section(page, name):
+    html = page.split(f'<h2 id="{name}">')[1].split("<h2")[0]
+    return " ".join(re.sub(r"<[^>]+>", " ", html).split())
+
+
+def test_the_costliest_shared_mistake_comes_first():
+    reteach = section(class_report("01_kmeans", CLASS, []), "reteach")
+    assert "Stops after one update 2 students of 4 (50%), who lost 20 points in all. The loop runs once." in reteach
+    assert reteach.index("Stops after one update") < reteach.index("Overflows on integers 3 students of 4")
+
+
+def test_attention_gives_each_reason():
+    attention = section(class_report("01_kmeans", CLASS, ["notes.pdf: not a notebook"]), "attention")
+    for expected in [
+        "di Calls scikit-learn.",
+        "ed The file is empty.",
+        "Nothing handed in: 1 student flo",
+        "cy 45% get_labels : Overflows on integers",
+        "Written answers to mark: 1 student",
+        "notes.pdf: not a notebook",
+    ]:
+        assert expected in attention
+
+
+def test_absent_work_is_not_counted_as_zero():
+    page = class_report("01_kmeans", CLASS, [])
+    assert "in per cent. 40–49%: 2. 90–99%: 1. 100%: 1. " in page
+    assert "The median score so far is 70%." in page
+    assert "convergence 10 4 5.0 50%" in section(page, "scores")
+
+
+def test_everyone_who_handed_in_is_linked_and_nothing_is_fetched():
+    links = set(re.findall(r'(?:href|src)="([^#"][^"]*)"', class_report("01_kmeans", CLASS, [])))
+    assert links == {f"feedback/{student}.html" for student in ["ada", "bo%20b", "cy", "di", "ed"]}
+
+
+def test_users_text_stays_text():
+    tag = "<script>x</script>"
+    mark = Mark(0, 10, tag, tag)
+    page = class_report(tag, dict.fromkeys([tag, "bo"], result(mark, mark, "review", name=tag, notes=[tag])), [tag])
+    assert "<script" not in page
+    assert "&lt;script&gt;x" in page
+
+
+def test_classes_with_nothing_to_report():
+    assert "No work has a score yet." in class_report("01_kmeans", {}, [])
+    perfect = class_report("01_kmeans", {"ada": result(FULL, FULL)}, [])
+    assert "nobody lost a point" in section(perfect, "reteach")
+    assert "Nobody." in section(perfect, "attention")
+
+
+def test_no_slow_library_is_imported():
+    code = (
+        "import sys, autograder.intake, autograder.sheets, autograder.reports.class_report, "
+        "autograder.reports.feedback_zip; print({'nbgrader', 'matplotlib', 'pandas'} & sys.modules.keys())"
+    )
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout.strip() == "set()"
