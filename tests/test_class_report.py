@@ -35,6 +35,13 @@ def test_the_costliest_shared_mistake_comes_first():
     assert reteach.index("Stops after one update") < reteach.index("Overflows on integers 3 students of 4")
 
 
+def test_losses_without_a_cause_do_not_crowd_out_named_mistakes():
+    unnamed = dict.fromkeys("uvwxyz", result(Mark(0, 10, message="Wrong values."), Mark(3, 10, message="KeyError")))
+    reteach = section(class_report("01_kmeans", CLASS | unnamed, []), "reteach")
+    assert "6 × Wrong values." in reteach and "KeyError" not in reteach
+    assert "Overflows on integers" in reteach
+
+
 def test_attention_gives_each_reason():
     attention = section(class_report("01_kmeans", CLASS, ["notes.pdf: not a notebook"]), "attention")
     for expected in [

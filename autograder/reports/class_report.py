@@ -11,7 +11,7 @@ from autograder.results import Mark, Result
 
 RETEACH_TOPICS = 3
 LOW_SHARE = 0.5  # of the exercises' points; below it, a student is listed as needing help
-BANDS = [f"{tens}0–{tens}9".removeprefix("0") for tens in range(10)] + ["100"]  # per cent
+BANDS = [f"{low}–{low + 9}" for low in range(0, 100, 10)] + ["100"]  # per cent
 
 
 @dataclass(frozen=True)
@@ -97,8 +97,10 @@ def class_report(lesson: str, results: Mapping[str, Result], strays: Sequence[st
 
 
 def _worth_reteaching(costliest_first: list[Mistake]) -> list[Mistake]:
-    """The costliest of the mistakes that students share."""
-    return [mistake for mistake in costliest_first if len(mistake.students) > 1][:RETEACH_TOPICS]
+    """The costliest shared mistakes. Losses without a known cause say little, so only the largest is listed."""
+    shared = [mistake for mistake in costliest_first if len(mistake.students) > 1]
+    named, unnamed = [m for m in shared if m.title], [m for m in shared if not m.title]
+    return sorted(named[:RETEACH_TOPICS] + unnamed[:1], key=lambda mistake: -mistake.points_lost)
 
 
 def _parts(marks_by_student: list[tuple[Student, dict[str, Mark]]]) -> list[Part]:

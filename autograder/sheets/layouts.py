@@ -119,9 +119,11 @@ def _moodle(header: Row, body: list[Row]) -> Layout | None:
     if not grades:
         return None
     objection = MOODLE_ON_SCALE if _find(header, "scale") else ""
-    columns = [
-        Column(at, header[at], rows[0][(_find(header, "maximum grade") or [at + 1])[0]], objection) for at in grades
-    ]
+    columns = []
+    for at in grades:
+        at_maximum = (_find(header, "maximum grade") or [at + 1])[0]
+        maximum = next(filter(None, (row[at_maximum] for row in rows)), "")
+        columns.append(Column(at, header[at], maximum, objection))
     changeable = (_find(header, "grade can be changed") or [grades[0] + 2])[0]
     # Anonymous marking has the status where the name would be.
     names = _find(header, "full name") or ([at_id + 1] if grades[0] > at_id + 2 else [])
