@@ -1,25 +1,22 @@
 """Run the student's own K-means or EM one update at a time, and keep every state for drawing."""
 
-import warnings
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import chain
 from time import perf_counter
 from typing import ClassVar, Literal
 
-import matplotlib.pyplot as plt
 import numpy as np
-from IPython.utils.capture import capture_output
 from matplotlib.axes import Axes
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
 from clustering_helpers import plots
-from clustering_helpers.models import EMModel, KmeansModel, drawing
+from clustering_helpers.checking.quiet import quiet, unseen_figures
+from clustering_helpers.models import EMModel, KmeansModel
 
 MOST_UPDATES = 200
-PATIENCE = 3.0  # seconds after which a slow answer's recording is cut short
 COLLAPSED = 1e-6  # a component's smallest variance, as a share of the data's
 
 
@@ -86,14 +83,19 @@ class Stopped(Exception):
     """A run has nothing more to show, for the reason given."""
 
 
-def record_kmeans(X: np.ndarray, start: np.ndarray, model_class: type[KmeansModel] = KmeansModel) -> Recording:
-    """Record K-means from the (k, d) centroids `start`, by calling `run` with max_iters = 1 again and again."""
-    return _record(_kmeans_frames(model_class, np.array(X), np.array(start, dtype=float)))
+def record_kmeans(
+    X: np.ndarray, start: np.ndarray, model_class: type[KmeansModel] = KmeansModel, seconds: float = np.inf
+) -> Recording:
+    """Record K-means from the (k, d) centroids `start`, by calling `run` with max_iters = 1 again and again.
+
+    The recording is cut short once it has taken `seconds`.
+    """
+    return _record(_kmeans_frames(model_class, np.array(X), np.array(start, dtype=float)), seconds)
 
 
-def record_em(model: EMModel) -> Recording:
-    """Fit the model, and record it on the way."""
-    return _record(_mixture_frames(model))
+def record_em(model: EMModel, seconds: float = np.inf) -> Recording:
+    """Fit the model, and record it on the way. The recording is cut short once it has taken `seconds`."""
+    return _record(_mixture_frames(model), seconds)
 
 
 def kmeans_start(X: np.ndarray, k: int, seed: int, how: Literal["points", "box", "huddle"] = "points") -> np.ndarray:
@@ -145,35 +147,24 @@ def _mixture_frames(model: EMModel) -> Iterator[Frame]:
         yield MixtureFrame(model.X, pi, mu, sigma, r, score)
         if update and narrowest.min() < floor:
             raise Stopped(f"{collapse} Try another seed or start, or a smaller k.")
-    if update == model.max_iters:
-        raise Stopped(f"Still moving after {update} updates.")
+        if update == model.max_iters:
+            raise Stopped(f"Still moving after {update} updates.")
 
 
-def _record(frames: Iterator[Frame]) -> Recording:
+def _record(frames: Iterator[Frame], seconds: float) -> Recording:
     recording, began = Recording(), perf_counter()
     try:
-        with _quietly():
+        with quiet(vars(sys.modules["__main__"])), unseen_figures(None):
             for update, frame in enumerate(frames):
                 recording.frames.append(frame)
                 if update == MOST_UPDATES:
                     raise Stopped(f"Still moving after {update} updates.")
-                if update and perf_counter() - began > PATIENCE:
+                if update and perf_counter() - began > seconds:
                     raise Stopped(f"Cut short after {update} updates, to keep the wait short. Faster code gets more.")
     except Stopped as reason:
         recording.note = str(reason)
+    except NotImplementedError:
+        recording.note = "An answer that this needs is not written yet."
     except Exception as error:
         recording.note = f"Your code stopped here with {type(error).__name__}: {error}. Its check can say more."
     return recording
-
-
-@contextmanager
-def _quietly() -> Iterator[None]:
-    """Drop whatever an answer prints, plots or warns of."""
-    token, figures = drawing.set(False), set(plt.get_fignums())
-    try:
-        with capture_output(), warnings.catch_warnings(action="ignore"):
-            yield
-    finally:
-        drawing.reset(token)
-        for number in set(plt.get_fignums()) - figures:
-            plt.close(number)

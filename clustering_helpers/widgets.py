@@ -8,6 +8,7 @@ import ipywidgets
 import numpy as np
 from IPython import get_ipython
 from IPython.display import display
+from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.ticker import MaxNLocator
 from PIL import Image
@@ -20,6 +21,7 @@ from clustering_helpers.recording import MOST_UPDATES, Recording, kmeans_start, 
 KMEANS_STARTS = {"random points": "points", "anywhere in the box": "box", "huddled together": "huddle"}
 EM_STARTS = {"random points": "points", "anywhere in the box": "box", "from K-means": "kmeans"}
 STRIP_FRAMES = 4
+PATIENCE = 4.0  # seconds after which a slow answer's run is cut short
 
 Recorder = Callable[[np.ndarray, int, int, Any], Recording]  # takes the points, k, seed and start
 
@@ -30,7 +32,7 @@ def explore_kmeans(
     """Step through your K-means. `data` is "X", "X1" or "X2", and `start` is "points", "box" or "huddle"."""
 
     def record(points: np.ndarray, k: int, seed: int, start: Any) -> Recording:
-        return record_kmeans(points, kmeans_start(points, k, seed, start), model_class)
+        return record_kmeans(points, kmeans_start(points, k, seed, start), model_class, PATIENCE)
 
     Explorer(record, KMEANS_STARTS, data, k, seed, start).show()
 
@@ -41,7 +43,7 @@ def explore_em(
     """Step through your EM. `data` is "X", "X1" or "X2", and `start` is "points", "box" or "kmeans"."""
 
     def record(points: np.ndarray, k: int, seed: int, start: Any) -> Recording:
-        return record_em(model_class(points, k, MOST_UPDATES, init=start, seed=seed))
+        return record_em(model_class(points, k, MOST_UPDATES, init=start, seed=seed), PATIENCE)
 
     Explorer(record, EM_STARTS, data, k, seed, start).show()
 
@@ -104,11 +106,10 @@ class Film:
     def __init__(self, recording: Recording) -> None:
         self.recording, first = recording, recording.frames[0]
         figure, (self.scene, self.chart) = plots.panels(2, size=(8.6, 3.8))
-        self.scene.update_datalim(plots.plane(first.X))
-        self.scene.autoscale_view()
+        _fit_view(self.scene, recording)
         plots.label_axes(self.scene, first.X)
         self.scene.set_title(first.key, fontsize=10)
-        self.chart.plot(recording.scores, color=plots.GREY, marker=".")
+        self.chart.plot(recording.scores, alpha=0)  # sets the limits, without giving away what is to come
         self.chart.set(xlabel="update", ylabel=first.score_name)
         self.chart.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
         self.canvas = FigureCanvasAgg(figure)
@@ -131,9 +132,11 @@ class Film:
     def _paint(self, update: int) -> Image.Image:
         frame = self.recording.frames[update]
         frame.draw(self.scene)
+        curve = self.chart.plot(self.recording.scores[: update + 1], color=plots.GREY, marker=".")
         dot = self.chart.plot(update, frame.score, color="black", marker="o", markersize=9)
         self.canvas.restore_region(self.background)
-        for artist in sorted([*self.scene.collections, *self.scene.lines, *dot], key=lambda artist: artist.zorder):
+        artists = [*self.scene.collections, *self.scene.lines, *curve, *dot]
+        for artist in sorted(artists, key=lambda artist: artist.zorder):
             self.canvas.figure.draw_artist(artist)
             artist.remove()
         return Image.fromarray(np.asarray(self.canvas.buffer_rgba())).convert("RGB")
@@ -149,6 +152,7 @@ def strip(recording: Recording) -> dict[str, Any]:
     for ax, update in zip(axes, updates, strict=True):
         frame = recording.frames[update]
         frame.draw(ax)
+        _fit_view(ax, recording)
         ax.set_title(f"{_moment(update)}\n{frame.score_name} {frame.score:,.0f}", fontsize=10)
         ax.set_ylabel(ax.get_ylabel() if ax is axes[0] else "")
     story = " ".join(f"{_moment(update)}: {recording.frames[update].describe()}." for update in updates)
@@ -161,6 +165,13 @@ def ending(recording: Recording) -> str:
     """How the run ended."""
     updates = len(recording.frames) - 1
     return recording.note or f"Settled after {updates} update{'' if updates == 1 else 's'}."
+
+
+def _fit_view(ax: Axes, recording: Recording) -> None:
+    """Frame the points alone, so that the view holds still from one update to the next."""
+    ax.ignore_existing_data_limits = True
+    ax.update_datalim(plots.plane(recording.frames[0].X))
+    ax.autoscale_view()
 
 
 def _moment(update: int) -> str:
