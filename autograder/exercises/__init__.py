@@ -1,0 +1,1 @@
+"""The exercises, each declared once: cases, comparison, points and known mistakes."""

@@ -1,0 +1,95 @@
+"""K-means problems on which every right implementation takes the same path, and wrong stopping rules show."""
+
+from collections.abc import Callable
+from itertools import pairwise
+
+import numpy as np
+from numpy.random import RandomState
+from scipy.spatial.distance import cdist
+
+from autograder.exercises.inputs import about, blobs, until, whole
+from clustering_helpers import reference
+
+Problem = tuple[np.ndarray, np.ndarray]  # X, and the starting centroids
+
+ENOUGH_UPDATES = 100
+SMALLEST_MOVE = 0.03  # far above any "small tolerance"
+
+
+def nearest(X: np.ndarray, centroids: np.ndarray) -> np.ndarray:
+    """(N, k): whether each centroid is nearest to each point, or too close to call."""
+    squared = cdist(X, centroids, "sqeuclidean")
+    return squared <= squared.min(axis=1, keepdims=True) * (1 + 1e-5) + 1e-9
+
+
+def default_start(X: np.ndarray, k: int = 3) -> np.ndarray:
+    return reference.KmeansModel(X, k, 1).centroids
+
+
+def path(X: np.ndarray, start: np.ndarray) -> list[np.ndarray]:
+    """The start, and the centroids after each update that moves them."""
+    steps = [start]
+    while not np.array_equal(moved := reference.run_k_means(X, steps[-1], 1)[1], steps[-1]):
+        steps.append(moved)
+    return steps
+
+
+def clear(draw: Callable[[], Problem], updates: int = 3, empty: bool = False) -> Problem:
+    """A problem with no tie and no tiny move, that takes at least `updates`, and has an empty cluster or never does."""
+
+    def acceptable(problem: Problem) -> bool:
+        steps = path(*problem)
+        choices = [nearest(problem[0], centroids) for centroids in steps]
+        return (
+            updates < len(steps) < ENOUGH_UPDATES - 10
+            and all(np.abs(after - before).max() >= SMALLEST_MOVE for before, after in pairwise(steps))
+            and all((choice.sum(axis=1) == 1).all() for choice in choices)
+            and all(choice.any(axis=0).all() for choice in choices[-1 if empty else 0 :]) != empty
+        )
+
+    return until(acceptable, draw)
+
+
+def cloud(random: RandomState, N: int, k: int, d: int = 2, updates: int = 3, integer: bool = False) -> Problem:
+    def draw() -> Problem:
+        X = blobs(random, about(random, N), k, d)[0]
+        X = whole(2 * X) if integer else X
+        return X, default_start(X, k)
+
+    return clear(draw, updates)
+
+
+def strip(random: RandomState, direction: tuple[int, int], N: int = 24, movers: int = 2, updates: int = 4) -> Problem:
+    """Centroids creep along a line in one direction, while the first and the last have settled from the start."""
+
+    def draw() -> Problem:
+        line = np.outer((0.4 * np.arange(N) + random.uniform(0, 0.3, N)).round(2), direction)
+        islands = np.outer([-20, -21, -22, -40, -41, -42], direction)
+        start = np.vstack([islands[1], line[:movers], islands[4]])
+        return random.permutation(np.vstack([line, islands])), start
+
+    return clear(draw, updates)
+
+
+def swap(random: RandomState) -> Problem:
+    """At some update, points change cluster while every cluster keeps its size, and more updates follow."""
+
+    def swaps(problem: Problem) -> bool:
+        sizes = [nearest(problem[0], centroids).sum(axis=0) for centroids in path(*problem)[:-2]]
+        return any((before == after).all() for before, after in pairwise(sizes))
+
+    return until(swaps, lambda: cloud(random, 16, 2))
+
+
+def with_empty_cluster(random: RandomState) -> list[Problem]:
+    """The middle cluster is always empty; the last is; the middle one starts with points and then loses them."""
+
+    def stranded(row: int) -> Problem:
+        X = blobs(random, 9, 2)[0]
+        return X, np.insert(default_start(X, 2), row, random.uniform(20, 30, 2).round(), axis=0)
+
+    def squeezed() -> Problem:
+        X = np.column_stack([[-6, -5.6, -4.5, -4, 4, 4.6, 5.5, 6], np.full(8, 2)]) + random.uniform(-0.2, 0.2, (8, 2))
+        return X.round(1), np.array([[-10, 2], [0, 3.0], [10, 2]])
+
+    return [clear(draw, 1, empty=True) for draw in (lambda: stranded(1), lambda: stranded(2), squeezed)]

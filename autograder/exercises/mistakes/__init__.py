@@ -1,0 +1,1 @@
+"""Known mistakes, as code. The build runs them and gives students only their outputs."""

@@ -1,0 +1,1 @@
+"""Making notebooks and handouts from the prose in a solved notebook and the exercises' declarations."""

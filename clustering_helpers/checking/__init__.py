@@ -1,0 +1,1 @@
+"""Running an answer on cases, judging what it gives, and explaining the result. Holds no answers."""

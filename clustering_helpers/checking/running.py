@@ -1,0 +1,80 @@
+"""Running an answer on a list of calls, in this process, within the time limit."""
+
+import linecache
+import time
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
+
+from clustering_helpers.checking.calling import call_answer
+from clustering_helpers.checking.calls import ORDINARY, Call, Outcome, Signature
+from clustering_helpers.checking.deadline import Deadline, TimeUp
+from clustering_helpers.checking.quiet import Absorber, quiet, unseen_figures
+from clustering_helpers.checking.seeding import seeded
+from clustering_helpers.checking.swapping import Namespace, find_answer
+
+Run = Callable[[Sequence[Call]], list[Outcome]]
+
+SECONDS = 10.0
+SMALL_CASE_SHARE = 0.2
+LONGEST_TEXT = 300
+
+
+def runner(signature: Signature, namespace: Namespace, seconds: float = SECONDS) -> Run:
+    return lambda calls: list(run_calls(signature, namespace, calls, seconds))
+
+
+def run_calls(signature: Signature, namespace: Namespace, calls: Sequence[Call], seconds: float) -> Iterator[Outcome]:
+    """Yield each call's outcome. Ordinary calls share `seconds`; any other call has a fifth of that to itself."""
+    if not callable(find_answer(namespace, signature)):
+        yield from (Outcome("blank") for _ in calls)
+        return
+    shared_due = time.process_time() + seconds
+    stuck: list[Call] = []
+    with quiet(namespace) as printout, Deadline() as deadline, seeded(0):
+        for call in calls:
+            if any(is_pointless(call, earlier) for earlier in stuck):
+                yield Outcome("skipped")
+                continue
+            due = shared_due if call.group in ORDINARY else time.process_time() + seconds * SMALL_CASE_SHARE
+            absorber = Absorber()
+            for figures in (absorber, None):  # real figures are slow, so they are only for code that needs them
+                printout.text = ""
+                with unseen_figures(figures), seeded(call.seed) if call.draws else nullcontext():
+                    outcome = _attempt(signature, namespace, call, deadline, due)
+                if outcome.ended != "raised" or not absorber.used:
+                    break
+            outcome.printed = printout.text
+            if outcome.ended == "timeout":
+                stuck.append(call)
+            yield outcome
+
+
+def is_pointless(call: Call, stuck: Call) -> bool:
+    """Whether to skip a call, given an earlier one that ran out of time or killed the process."""
+    return stuck.group in (*ORDINARY, call.group)
+
+
+def describe(error: BaseException) -> Outcome:
+    """The outcome of a call that raised, with the student's own line."""
+    frames = list(traceback.walk_tb(error.__traceback__))
+    own = [(frame, number) for frame, number in frames if frame.f_globals.get("__name__") == "__main__"]
+    line = linecache.getline(own[-1][0].f_code.co_filename, own[-1][1]).strip()[:LONGEST_TEXT] if own else ""
+    if isinstance(error, TimeUp):
+        return Outcome("timeout", line=line)
+    if isinstance(error, NotImplementedError) and frames[-1][0].f_code.co_names == ("NotImplementedError",):
+        return Outcome("blank")
+    kind = "MemoryError" if isinstance(error, MemoryError) else type(error).__name__
+    return Outcome("raised", error=kind, detail=str(error)[:LONGEST_TEXT], line=line)
+
+
+def _attempt(signature: Signature, namespace: Namespace, call: Call, deadline: Deadline, due: float) -> Outcome:
+    try:
+        try:
+            deadline.arm(due)
+            return call_answer(signature, namespace, call)
+        finally:
+            deadline.disarm()
+    except (Exception, SystemExit, TimeUp) as error:
+        deadline.disarm()
+        return describe(error)
