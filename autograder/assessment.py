@@ -17,6 +17,10 @@ class Assessment:
     failure: Verdict | None  # for the instructor: a failing case, hidden or not
 
 
+def points_for(share: float, points: float) -> float:
+    return float(min(round(share * points, 8), points))
+
+
 def assess(suite: Suite, hidden: Sequence[Case], run: Run) -> Assessment:
     """The public cases run first, so that nothing the student sees can depend on a hidden one."""
     report = examine(suite, run)

@@ -10,7 +10,7 @@ def points_earned(name: str, points: float) -> float | None:
     """The exercise's points as a plain float, which nbgrader reads as partial credit. None outside autograde."""
     if os.environ.get("NBGRADER_EXECUTION") != "autograde":
         return None
-    from autograder.assessment import assess
+    from autograder.assessment import assess, points_for
     from autograder.course.folder import COURSE_VARIABLE, Course
     from clustering_helpers.checking.panel import as_text
     from clustering_helpers.checking.running import runner
@@ -27,4 +27,4 @@ def points_earned(name: str, points: float) -> float | None:
                 stack.enter_context(answer_swapped(namespace, other.signature, other.answer))
             best = max(assess(suite, hidden, run), best, key=lambda assessment: assessment.share)
     print(as_text(best.report))
-    return float(min(round(best.share * points, 4), points))
+    return points_for(best.share, points)

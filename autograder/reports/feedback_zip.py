@@ -1,29 +1,24 @@
 """The feedback pages as one zip, named for the LMS's bulk upload."""
 
-import io
 from collections.abc import Mapping
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from autograder.errors import UserError
-from autograder.files import write
+from autograder.files import write, zipped
 from autograder.intake.lms import CANVAS, MOODLE
 
 
 def feedback_zip(feedback: Path, origins: Mapping[str, str], out: Path) -> None:
     """Pack feedback/<student>.html for each student in `origins`, which gives their file's path in the download."""
-    packed = io.BytesIO()
-    with ZipFile(packed, "w") as archive:
-        for student, origin in sorted(origins.items()):
-            page = feedback / f"{student}.html"
-            if page.is_file():
-                member = ZipInfo(_upload_name(student, origin.partition("/")[0]))
-                member.external_attr = 0o644 << 16
-                archive.writestr(member, page.read_bytes(), ZIP_DEFLATED)
-            elif origin:
-                raise UserError(f"{page} is missing. Run `autograder grade` again to write it.")
+    pages = {}
+    for student, origin in sorted(origins.items()):
+        page = feedback / f"{student}.html"
+        if page.is_file():
+            pages[_upload_name(student, origin.partition("/")[0])] = page
+        elif origin:
+            raise UserError(f"{page} is missing. Run `autograder grade` again to write it.")
     try:
-        write(out, packed.getvalue())
+        write(out, zipped(pages))
     except OSError as error:
         raise UserError(f"{out} cannot be written: {error.strerror}.") from error
 

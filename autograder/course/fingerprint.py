@@ -1,0 +1,43 @@
+"""Digests that tell whether work has to be done again."""
+
+import hashlib
+from collections.abc import Iterable
+from pathlib import Path
+
+from autograder.course.folder import Course
+from autograder.locations import HELPERS, PACKAGE
+
+MARKING_CODE = (
+    *(PACKAGE / name for name in ("exercises", "grading", "recovery", "sandbox")),
+    *(HELPERS / name for name in ("checking", "reference")),
+)
+
+
+def digest(*parts: bytes | str | Path) -> str:
+    total = hashlib.sha256()
+    for part in parts:
+        data = part.read_bytes() if isinstance(part, Path) else part.encode() if isinstance(part, str) else part
+        total.update(hashlib.sha256(data).digest())
+    return total.hexdigest()
+
+
+def of_marking(course: Course, lesson: str) -> str:
+    """All that decides an answer's share of the points."""
+    limits = repr(course.settings.limits)
+    return digest(limits, course.seed_file, PACKAGE / "assessment.py", *_code(MARKING_CODE), *_cases(course, lesson))
+
+
+def of_lesson(course: Course, lesson: str) -> str:
+    """All that the lesson's notebooks and handout are made from."""
+    points = repr(course.settings.of(lesson).points)
+    return digest(points, course.source(lesson), *_code([HELPERS, PACKAGE / "lessons"]), *_cases(course, lesson))
+
+
+def _code(folders: Iterable[Path]) -> list[Path]:
+    return [path for folder in folders for path in sorted(folder.rglob("*.py"))]
+
+
+def _cases(course: Course, lesson: str) -> list[Path]:
+    exercises = course.exercises_of(lesson)
+    declarations = _code([course.root / "exercises"]) if any(map(course.is_own, exercises)) else []
+    return declarations + [course.suite_file(exercise) for exercise in exercises if not course.is_own(exercise)]

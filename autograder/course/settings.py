@@ -1,0 +1,104 @@
+"""settings.toml: points, limits and due dates."""
+
+import tomllib
+from collections.abc import Collection, Mapping
+from datetime import date, datetime, time
+from pathlib import Path
+from typing import Annotated, Any
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+import msgspec
+from msgspec import Meta, Struct
+
+from autograder.errors import UserError
+from clustering_helpers.checking.running import SECONDS
+
+HEADER = f"""\
+# After a change here, run `autograder grade` again.
+
+# The zone of every time below, and of Blackboard's. Needed once a lesson has a due date.
+# time_zone = "Europe/London"
+
+[late]
+percent_per_day = 10  # of the final total, for each day or part of a day
+most_percent = 100
+
+[limits]  # for each exercise
+seconds = {SECONDS:g}
+memory_mb = 2048
+"""
+LESSON = """
+[lessons.{lesson}]
+# due = 2030-03-01 23:59:00  # a date alone means the end of that day
+# extensions = {{ "student id" = 2030-03-04 }}
+# handed_in = {{ "student id" = 2030-03-02 09:30:00 }}  # where the download has no time, or a wrong one
+points = {{ {points} }}
+"""
+
+Percent = Annotated[float, Meta(ge=0, le=100)]
+
+
+class Late(Struct, forbid_unknown_fields=True):
+    percent_per_day: Percent = 10
+    most_percent: Percent = 100
+
+
+class Limits(Struct, forbid_unknown_fields=True):
+    seconds: Annotated[float, Meta(gt=0, le=3600)] = SECONDS
+    memory_mb: Annotated[int, Meta(ge=256, le=2**20)] = 2048
+
+
+class LessonSettings(Struct, forbid_unknown_fields=True):
+    """Each time is a datetime with a zone, once the file has been read."""
+
+    due: Any = None
+    extensions: dict[str, Any] = {}
+    handed_in: dict[str, Any] = {}
+    points: dict[str, Annotated[float, Meta(ge=0, le=10_000)]] = {}
+
+
+class Settings(Struct, forbid_unknown_fields=True):
+    time_zone: str | None = None
+    late: Late = msgspec.field(default_factory=Late)
+    limits: Limits = msgspec.field(default_factory=Limits)
+    lessons: dict[str, LessonSettings] = {}
+
+    def of(self, lesson: str) -> LessonSettings:
+        return self.lessons.get(lesson, LessonSettings())
+
+    def zoned(self, moment: datetime) -> datetime:
+        """A time without a zone is in the course's."""
+        return moment if moment.tzinfo or not self.time_zone else moment.replace(tzinfo=ZoneInfo(self.time_zone))
+
+
+def default_settings(points: Mapping[str, Mapping[str, float]]) -> str:
+    listed = {lesson: ", ".join(f"{name} = {value:g}" for name, value in of.items()) for lesson, of in points.items()}
+    return HEADER + "".join(LESSON.format(lesson=lesson, points=text) for lesson, text in listed.items())
+
+
+def read_settings(path: Path, lessons: Collection[str]) -> Settings:
+    try:
+        settings = msgspec.convert(tomllib.loads(path.read_text(encoding="utf-8-sig")), Settings)
+        if unknown := settings.lessons.keys() - lessons:
+            raise ValueError(f"there is no lesson called {unknown.pop()}")
+        if settings.time_zone:
+            ZoneInfo(settings.time_zone)
+        for lesson in settings.lessons.values():
+            lesson.due = None if lesson.due is None else _moment(lesson.due, settings)
+            for times in (lesson.extensions, lesson.handed_in):
+                times.update({student: _moment(value, settings) for student, value in times.items()})
+    except ZoneInfoNotFoundError as error:
+        raise UserError(f'{path}: time_zone is not a known zone. Write it like "America/New_York".') from error
+    except ValueError as error:
+        raise UserError(f"{path}: {error}") from error
+    return settings
+
+
+def _moment(value: Any, settings: Settings) -> datetime:
+    if not settings.time_zone:
+        raise ValueError('a time is set, so set time_zone too, at the top of the file: time_zone = "Europe/London"')
+    if isinstance(value, str) and value[:4].isdigit():
+        value = (date if len(value) == len("2030-03-01") else datetime).fromisoformat(value)
+    if not isinstance(value, date):
+        raise ValueError(f"{value!r} is not a time. Write it year first, like 2030-03-01 23:59:00")
+    return settings.zoned(value if isinstance(value, datetime) else datetime.combine(value, time.max))

@@ -1,0 +1,70 @@
+"""What is kept of each graded submission. Everything under results/ but these and the gradebook can be rebuilt."""
+
+from datetime import datetime
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from autograder import files
+from autograder.course.folder import Course
+from autograder.errors import UserError
+
+
+class Receipt(Struct):
+    """What was handed in."""
+
+    student: str
+    name: str = ""
+    file: str | None = None  # relative to the course
+    digest: str = ""
+    problem: str | None = None  # why there is no file
+    handed_in: datetime | None = None
+    flagged_late: bool = False
+    origin: str = ""
+    notes: list[str] = []
+
+
+class Graded(Struct):
+    """One exercise."""
+
+    share: float = 0
+    message: str = ""
+    mistake: str | None = None
+    doubt: str | None = None  # why a person should look
+    code: str = ""
+    panel: str = ""  # HTML for the student
+    failure: str = ""  # a failing case as plain data, for the instructor only
+    notes: list[str] = []
+
+
+class Record(Struct):
+    receipt: Receipt
+    marking: str = ""  # the fingerprints that it was made under; empty if it should be tried again
+    lesson: str = ""
+    why: str = ""  # why its code was last run
+    unreadable: str | None = None
+    exercises: dict[str, Graded] = {}
+    written: dict[str, str] = {}  # "" where the question was left blank
+    notes: list[str] = []
+    format: Literal[1] = 1
+
+
+def save_record(course: Course, lesson: str, record: Record) -> None:
+    files.write(_folder(course, lesson) / f"{record.receipt.student}.json", msgspec.json.encode(record))
+
+
+def read_records(course: Course, lesson: str) -> dict[str, Record]:
+    return {path.stem: _read(path) for path in sorted(_folder(course, lesson).glob("*.json"))}
+
+
+def _read(path: Path) -> Record:
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=Record)
+    except msgspec.DecodeError as error:
+        raise UserError(f"{path} is damaged or from a newer release ({error}). Delete it to regrade.") from error
+
+
+def _folder(course: Course, lesson: str) -> Path:
+    return course.results(lesson) / "records"

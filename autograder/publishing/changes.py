@@ -1,0 +1,43 @@
+"""Whose marks changed since the last results, and why."""
+
+from collections.abc import Iterator, Mapping
+
+from autograder.grading.record import Record
+from autograder.results import Mark, Result
+
+
+def changes(before: Mapping[str, Result], after: Mapping[str, Result], records: Mapping[str, Record]) -> list[str]:
+    lines = []
+    for student, new in after.items():
+        old = before.get(student)
+        if old and (old.status, old.score, old.max_score) != (new.status, new.score, new.max_score):
+            why = records[student].why if student in records else "not handed in"
+            reasons = "; ".join(_reasons(old, new, why)) or (why if None in (old.score, new.score) else "its review")
+            lines.append(f"{student}: {_standing(old)} -> {_standing(new)} ({reasons})")
+    return lines
+
+
+def _standing(result: Result) -> str:
+    score = "" if result.score is None else f"{result.score:g}/{result.max_score:g}"
+    return score if result.status == "graded" else f"{score} {result.status}".strip()
+
+
+def _reasons(old: Result, new: Result, why: str) -> Iterator[str]:
+    if old.score is None or new.score is None:
+        return
+    earlier = old.exercises | old.written
+    for name, mark in (new.exercises | new.written).items():
+        if reason := _reason(earlier.get(name), mark, why):
+            yield f"{name}: {reason}"
+    if old.late_penalty != new.late_penalty:
+        yield f"late penalty {old.late_penalty:g} -> {new.late_penalty:g}"
+
+
+def _reason(old: Mark | None, new: Mark, why: str) -> str | None:
+    if old is None:
+        return "new in the lesson"
+    if old.max_score != new.max_score:
+        return f"now worth {new.max_score:g} points, not {old.max_score:g}"
+    if old.score == new.score:
+        return None
+    return "marked by hand" if old.by_hand or new.by_hand else why

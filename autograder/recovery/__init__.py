@@ -1,0 +1,1 @@
+"""Finding what the student wrote, whatever happened to the notebook. Nothing here runs their code."""

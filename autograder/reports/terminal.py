@@ -1,0 +1,60 @@
+"""What the commands print: a class at a glance, and one student's marks in full."""
+
+import textwrap
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from autograder.grading.record import Record
+from autograder.publishing.publish import Published
+from autograder.results import Result
+from clustering_helpers.checking import plain
+from clustering_helpers.checking.calls import Outcome
+from clustering_helpers.checking.judging import Verdict
+from clustering_helpers.checking.panel import describe_case
+from clustering_helpers.checking.suite import CLASSES
+
+MOST_LISTED = 20
+
+
+def summary(published: Published) -> Iterator[str]:
+    results = published.results
+    counts = Counter(result.status for result in results.values())
+    yield f"{len(results)} students: " + ", ".join(f"{count} {status}" for status, count in counts.most_common())
+    attention = [f"{key}: {each.status}. {each.notes[0]}" for key, each in results.items() if each.status != "graded"]
+    yield from _listed("Needs attention:", attention)
+    untimed = Counter(note for each in results.values() for note in each.notes if "no penalty was applied" in note)
+    lateness = [f"{count} × {note} Times can be entered in settings.toml." for note, count in untimed.items()]
+    yield from _listed("Note:", [*lateness, *published.warnings])
+    if published.changes:
+        yield from ["Changed marks:", *(f"  {line}" for line in published.changes)]
+    if unmarked := sum(len(result.unmarked) for result in results.values()):
+        yield f"{unmarked} written answers wait for a mark: `autograder mark` opens them."
+    yield f"Open {published.folder / 'report.html'}. Beside it are grades.csv, results.json and feedback/."
+
+
+def _listed(title: str, lines: Sequence[str]) -> Iterator[str]:
+    if lines:
+        yield from [title, *(f"  {line}" for line in lines[:MOST_LISTED])]
+    if len(lines) > MOST_LISTED:
+        yield f"  and {len(lines) - MOST_LISTED} more, which the report lists."
+
+
+def explanation(student: str, result: Result, record: Record | None) -> Iterator[str]:
+    score = "no mark" if result.score is None else f"{result.score:g} / {result.max_score:g}"
+    yield f"{student}{f' ({result.name})' if result.name else ''}: {result.status}, {score}"
+    if record and record.receipt.file:
+        yield f"File: {record.receipt.file}"
+    yield from (f"Note: {note}" for note in result.notes)
+    for name, mark in (result.exercises | result.written).items():
+        points = "not marked yet" if mark.score is None else f"{mark.score:g} / {mark.max_score:g}"
+        yield f"\n{name}: {points}{' (by hand)' * mark.by_hand}"
+        yield from (f"  {text}" for text in (mark.mistake, mark.message, mark.comment) if text)
+        if record and name in record.exercises and (failure := record.exercises[name].failure):
+            yield textwrap.indent("\n".join(_failing_case(plain.loads(failure, (*CLASSES, Verdict, Outcome)))), "  ")
+
+
+def _failing_case(verdict: Verdict) -> Iterator[str]:
+    case = describe_case(verdict, None, most_numbers=2000)
+    yield f"In the group “{verdict.group}”, {case['fault']}."
+    values = {"Line": verdict.outcome.line, **case["inputs"], "Expected": case["expected"], "Given": case["actual"]}
+    yield from (f"{name}: " + text.replace("\n", "\n" + " " * (len(name) + 2)) for name, text in values.items() if text)

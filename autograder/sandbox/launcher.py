@@ -1,0 +1,102 @@
+"""Starting and ending students' processes, each with an empty scratch folder and none of our environment."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import IO, Any
+
+from autograder.sandbox.policy import Policy
+
+# What Python and its numerical libraries need in order to start.
+INHERITED = ("SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "PYTHONUSERBASE")
+ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+
+class SandboxFault(Exception):
+    """Our own machinery failed, which says nothing about the answer."""
+
+
+@dataclass
+class Child:
+    pid: int
+    requests: IO[bytes]
+    replies: IO[bytes]
+    end: Callable[[], Any]
+
+    def close(self) -> None:
+        self.end()
+        self.replies.close()
+        with suppress(OSError):
+            self.requests.close()
+
+
+class Launcher:
+    """Forks children from a warm worker on Linux. Elsewhere each child is a new Python."""
+
+    def __init__(self, policy: Policy, forks: bool = sys.platform == "linux") -> None:
+        self.policy, self.forks = policy, forks
+        self._open()
+
+    @property
+    def scratch(self) -> Path:
+        return Path(self._folder.name)
+
+    def start(self) -> Child:
+        if not self.forks:
+            process = self._python(stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+            assert process.stdin and process.stdout
+            return Child(process.pid, process.stdin, process.stdout, lambda: (process.kill(), process.wait()))
+        (their_requests, requests), (replies, their_replies) = os.pipe(), os.pipe()
+        streams = os.fdopen(requests, "wb"), os.fdopen(replies, "rb")
+        try:
+            pid = self._ask(b"start", [their_requests, their_replies])
+        finally:
+            os.close(their_requests)
+            os.close(their_replies)
+        return Child(pid, *streams, lambda: self._ask(b"%d" % pid, []))
+
+    def renew(self) -> None:
+        """Start again if the last child left files, which the next must not find, or if the worker has died."""
+        if any(self.scratch.iterdir()) or (self.forks and self._worker.poll() is not None):
+            self.close()
+            self._open()
+
+    def close(self) -> None:
+        if self.forks:
+            self._control.close()
+            self._worker.kill()
+            self._worker.wait()
+        with suppress(RecursionError):  # folders nested too deep to remove
+            self._folder.cleanup()
+
+    def _open(self) -> None:
+        self._folder = tempfile.TemporaryDirectory(prefix="autograder-", ignore_cleanup_errors=True)
+        if self.policy.user is not None:
+            os.chown(self.scratch, self.policy.user, self.policy.user)
+        if self.forks:
+            self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+            with theirs:
+                streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL}
+                self._worker = self._python(str(theirs.fileno()), pass_fds=[theirs.fileno()], **streams)
+
+    def _ask(self, request: bytes, pipes: list[int]) -> int:
+        try:
+            socket.send_fds(self._control, [request], pipes, socket.MSG_NOSIGNAL)
+            return int(self._control.recv(32))
+        except (OSError, ValueError) as error:
+            raise SandboxFault("the worker process stopped") from error
+
+    def _python(self, *arguments: str, **options: Any) -> subprocess.Popen[bytes]:
+        environment = {name: os.environ[name] for name in INHERITED if name in os.environ} | ONE_THREAD
+        environment |= dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "MPLCONFIGDIR"), str(self.scratch))
+        environment |= {"PYTHONHASHSEED": "0", "MPLBACKEND": "Agg", "MALLOC_ARENA_MAX": "1", "PATH": os.defpath}
+        environment["PYTHONPATH"] = os.pathsep.join(str(Path(entry).resolve()) for entry in sys.path)
+        command = [sys.executable, "-P", "-m", "autograder.sandbox.worker", json.dumps(asdict(self.policy)), *arguments]
+        return subprocess.Popen(command, cwd=self.scratch, env=environment, start_new_session=True, **options)

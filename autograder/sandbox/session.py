@@ -1,0 +1,139 @@
+"""The trusted side of running one answer: sending calls, and accepting only well-formed outcomes."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+
+import msgspec
+import numpy as np
+
+from autograder.sandbox.launcher import Child, Launcher, SandboxFault
+from autograder.sandbox.policy import MOST_MESSAGE_BYTES, Policy
+from autograder.sandbox.serving import READY, STAND_IN, line_of
+from autograder.sandbox.watchdog import OUT_OF_TIME, Watch, Watchdog
+from clustering_helpers.checking import plain
+from clustering_helpers.checking.calls import Call, Outcome, Signature
+from clustering_helpers.checking.running import Run, is_pointless
+
+Programs = Sequence[tuple[Signature, Sequence[str] | None]]  # the answer to check is last; None asks for a stand-in
+
+LONGEST_TEXT = 600
+
+
+class Sandbox:
+    def __init__(self, launcher: Launcher) -> None:
+        self.launcher = launcher
+        self.watchdog = Watchdog(launcher.policy)
+
+    @classmethod
+    def under(cls, policy: Policy) -> "Sandbox":
+        return cls(Launcher(policy))
+
+    def close(self) -> None:
+        self.watchdog.close()
+        self.launcher.close()
+
+    @contextmanager
+    def running(self, programs: Programs, stand_ins: Programs = ()) -> Iterator[Run]:
+        """A way to run calls on the answer. `stand_ins` has the right code for the programs without sources."""
+        self.launcher.renew()
+        with ExitStack() as stack:
+            answer, helper = _Peer(self, programs), _Peer(self, stand_ins)
+            stack.callback(answer.stop)
+            stack.callback(helper.stop)
+            yield _Session(answer, helper, programs[-1][0]).run
+
+
+class _Peer:
+    """A child process with its programs loaded. It starts when first spoken to."""
+
+    def __init__(self, sandbox: Sandbox, programs: Programs) -> None:
+        self.sandbox, self.programs = sandbox, programs
+        self.child: Child | None = None
+
+    @contextmanager
+    def asked(self, request: bytes) -> Iterator[Watch]:
+        if self.child is None:
+            self.child = self.sandbox.launcher.start()
+            if self.receive() != READY:
+                raise SandboxFault("a confined process could not be started")
+            request = line_of(self.programs) + request
+        watch = Watch(self.child.pid, self.sandbox.launcher.scratch)
+        with self.sandbox.watchdog.watching(watch):
+            self.send(request)
+            yield watch
+
+    def send(self, line: bytes) -> None:
+        assert self.child
+        with suppress(OSError):  # a dead child shows when its reply is read
+            self.child.requests.write(line)
+            self.child.requests.flush()
+
+    def receive(self) -> bytes:
+        assert self.child
+        return self.child.replies.readline(MOST_MESSAGE_BYTES)
+
+    def stop(self) -> None:
+        child, self.child = self.child, None
+        if child:
+            child.close()
+
+
+@dataclass
+class _Session:
+    answer: _Peer
+    helper: _Peer
+    signature: Signature
+    retried: bool = False
+
+    def run(self, calls: Sequence[Call]) -> list[Outcome]:
+        """One outcome for each call. If the process dies, the calls that still matter go to a new one."""
+        outcomes: dict[int, Outcome] = {}
+        while pending := [index for index in range(len(calls)) if index not in outcomes]:
+            with self.answer.asked(line_of([calls[index] for index in pending])) as watch:
+                for index in pending:
+                    if (outcome := self._next_outcome(calls[index], watch)) is None:
+                        break
+                    outcomes[index], watch.used = outcome, 0
+                else:
+                    break
+            self.answer.stop()
+            if watch.killed_because or self.retried:
+                ended = "timeout" if watch.killed_because == OUT_OF_TIME else "crashed"
+                outcomes[index] = Outcome(ended, detail=watch.killed_because or "")  # type: ignore[arg-type]
+                skipped = [i for i in pending if i > index and is_pointless(calls[i], calls[index])]
+                outcomes |= dict.fromkeys(skipped, Outcome("skipped"))
+            self.retried |= not watch.killed_because  # someone else may have killed it, so it gets a second chance
+        return [outcomes[index] for index in range(len(calls))]
+
+    def _next_outcome(self, call: Call, watch: Watch) -> Outcome | None:
+        while (line := self.answer.receive()).startswith(STAND_IN) and line.endswith(b"\n") and self.helper.programs:
+            watch.paused = True
+            with self.helper.asked(line.removeprefix(STAND_IN)):
+                reply = self.helper.receive()
+            watch.paused = False
+            if not reply.endswith(b"\n"):
+                self.helper.stop()
+                return None
+            self.answer.send(reply)
+        try:
+            return self._checked(msgspec.convert(plain.loads(line), Outcome), call)
+        except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
+            return None
+
+    def _checked(self, outcome: Outcome, call: Call) -> Outcome:
+        names = [*self.signature.returns, *self.signature.sets, *["idling"] * call.measure_idling]
+        outputs = {name: outcome.outputs[name] for name in names} if outcome.ended == "returned" else {}
+        return Outcome(
+            outcome.ended,
+            {
+                name: value.astype(float) if isinstance(value, np.ndarray) else _text(value)
+                for name, value in outputs.items()
+            },
+            list(map(_text, outcome.altered[:10])),
+            *map(_text, (outcome.error, outcome.detail, outcome.line, outcome.printed)),
+        )
+
+
+def _text(value: object) -> str:
+    return str(value)[:LONGEST_TEXT].encode(errors="replace").decode()
