@@ -8,7 +8,17 @@ from autograder.files import zipped
 from autograder.locations import DISTRIBUTION, HELPERS, package_files
 from clustering_helpers.checking.suite import PUBLIC
 
-FOR_STUDENTS = ("ipywidgets", "jinja2", "jupyterlab", "matplotlib", "numpy", "scikit-learn", "scipy")
+FOR_STUDENTS = (
+    "ipywidgets",
+    "jinja2",
+    "jupyterlab",
+    "matplotlib",
+    "numpy",
+    "pillow",
+    "scikit-learn",
+    "scipy",
+    "threadpoolctl",
+)
 README = """\
 # {lesson}
 

@@ -19,6 +19,7 @@ from clustering_helpers.checking.suite import Cause
 def photo(random: RandomState, shape: tuple[int, int, int], k: int, max_iters: int = 40, integer: bool = False) -> Call:
     def draw() -> Problem:
         pixels = random.uniform(0, 255, (shape[0] * shape[1], shape[2])).round(1)
+        pixels[-2:] = pixels[0]  # colours repeat
         pixels = whole(pixels) if integer else pixels
         return pixels, default_start(pixels, k)
 
@@ -74,6 +75,16 @@ MISTAKES = [
         recoloured(lambda image: image.swapaxes(0, 1)),
         recoloured(lambda image: image.reshape(-1, image.shape[2]).reshape(image.shape, order="F")),
         recoloured(lambda image: image.swapaxes(0, 1).reshape(image.shape)),
+    ),
+    Mistake(
+        "Mixes up the channels",
+        "The rows given to K-means are not pixels. The channels are the last axis, and must stay together.",
+        lambda image, palette, max_iters: reference.compress_image(
+            image.reshape(image.shape[2], -1).T.reshape(image.shape), palette, max_iters
+        ),
+        lambda image, palette, max_iters: (
+            reference.compress_image(image.reshape(image.shape[2], -1).T[None], palette, max_iters)[0].T
+        ).reshape(image.shape),
     ),
     Mistake(
         "Cuts the colours to whole numbers",

@@ -1,4 +1,4 @@
-"""Random inputs for cases. They come from RandomState, whose stream NumPy never changes, and are rounded to read well."""
+"""Random inputs for cases, rounded to read well. They come from RandomState, whose stream NumPy never changes."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -40,6 +40,9 @@ def blobs(random: RandomState, N: int, k: int, d: int = 2) -> tuple[np.ndarray, 
     """Overlapping clusters of unequal size, each with at least two points: (X, labels)."""
     labels = random.permutation(np.r_[np.arange(2 * k) % k, random.choice(k, N - 2 * k, p=weights(random, k))])
     X = scattered(random, k, d)[labels] + random.normal(0, 1.5, (N, d)) + random.uniform(-3, 3, d)
+    if N >= 10:  # real data repeats points
+        twins = np.flatnonzero(labels == np.bincount(labels).argmax())
+        X[twins[-1]] = X[twins[-2]]
     return X.round(1 if N < 10 else 2), labels.astype(np.int64)
 
 

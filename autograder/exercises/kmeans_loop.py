@@ -71,7 +71,7 @@ CONVERGENCE = Exercise(
     hints=(
         "Each pass does two things: label the points with get_labels, then move each centroid to its points' mean.",
         "To see whether anything moved, you need the old centroids and the new ones in two separate arrays.",
-        "Start the new centroids as a float copy of the old. Then an empty cluster keeps its row if you leave it alone.",
+        "Start the new centroids as a float copy of the old. An empty cluster then keeps its row if left alone.",
     ),
     mistakes=OF_THE_METHOD,
 )

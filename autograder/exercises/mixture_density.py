@@ -117,12 +117,12 @@ LOG_LIKELIHOOD = Exercise(
     points=5,
     answer=reference.log_likelihood,
     model="EMModel",
-    returns=("the total",),
+    returns=("log_likelihood",),
     keeps=PARAMETERS,
     section="The log-likelihood",
     fixed=fitted,
     fresh=fresh,
-    expect=lambda call, right: [Close("the total", right["the total"], rtol=4e-6)],
+    expect=lambda call, right: [Close("log_likelihood", right["log_likelihood"], rtol=4e-6)],
     rules=[
         far_rule(
             "Goes wrong for a point far from every component",

@@ -32,6 +32,12 @@ def draws(random: RandomState, N: int, k: int, d: int, count: int, with_rng: boo
     return Call({"X": unevenly_spaced(random, N, d), "k": k}, draws=count, with_rng=with_rng)
 
 
+def along_and_across(random: RandomState) -> Call:
+    """One gap lies along the last axis and an equal one along the diagonal, which tells metrics apart."""
+    X = np.array([np.zeros(16), 4 * np.eye(16)[-1], -np.ones(16)]) + random.uniform(1, 1.1, (3, 16))
+    return Call({"X": X.round(2), "k": 2}, draws=900, with_rng=True)
+
+
 def expect_rows(call: Call, weights: Weights, distinct: bool) -> list[Expected]:
     X, k = call.args.values()
     chances: dict[frozenset[int], float] = {frozenset(): 1.0} if len(X) <= MOST_ROWS_LISTED else {}
@@ -103,6 +109,7 @@ KMEANS_PLUS_PLUS = Exercise(
         draws(random, 5, 2, 2, 700),
         draws(random, 6, 3, 2, 700, with_rng=False),
         Call({"X": np.eye(7, 3) * random.uniform(2, 3) + unevenly_spaced(random, 7, 3) / 8, "k": 4}, draws=500),
+        along_and_across(random),
         draws(random, about(random, 30), 5, 1, 20),
     ],
     expect=expect_squared_distance,

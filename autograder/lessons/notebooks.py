@@ -38,7 +38,7 @@ def filled(solved: NotebookNode, exercises: Sequence[Exercise], points: Mapping[
     by_name = {exercise.name: exercise for exercise in exercises}
     points = {exercise.name: exercise.points for exercise in exercises} | written_points(notebook) | dict(points)
     answers = {grading(cell).get("grade_id"): cell for cell in notebook.cells}
-    provided = _provided_names(notebook)
+    provided = _provided_names(notebook) | {exercise.signature.function for exercise in exercises}
     cells, rows = [], {}
     for cell in notebook.cells:
         name = grading(cell).get("grade_id")

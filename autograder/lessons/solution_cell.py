@@ -1,7 +1,6 @@
 """The source of an answer cell, copied from the exercise's reference answer."""
 
 import ast
-
 from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any

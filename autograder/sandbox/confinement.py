@@ -13,8 +13,9 @@ from autograder.locations import HELPERS, PACKAGE, SOLUTIONS
 
 SYSTEM_READABLE = (
     *("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache"),
-    *("/usr/share/zoneinfo", "/sys/devices/system/cpu", "/dev/urandom"),
+    *("/usr/share/zoneinfo", "/sys/devices/system/cpu", "/sys/fs/cgroup", "/dev/urandom"),
 )
+OWN_LIBRARIES = "/proc/self/maps"  # scikit-learn looks up its thread pools here
 # No sockets, signals, new processes, programs, or changes to a file's owner, mode or times.
 SYSCALLS = """
     read write readv writev pread64 pwrite64 lseek close dup dup2 dup3 pipe pipe2 ftruncate fsync umask
@@ -47,24 +48,36 @@ def unavailable() -> str | None:
 
 
 def prepare(scratch: Path, hidden: Collection[str]) -> Callable[[], None]:
-    """Build the rules once. Each child then calls the result to put itself under them for good."""
-    files, syscalls = _file_rules(scratch, hidden), _syscall_rules()
+    """Build the rules once. Each child then calls the result, which confines it for good and closes the rules."""
+    from landlock import FSAccess, Ruleset
+
+    roots = _library_roots()
+    shared, syscalls = _file_rules(roots, scratch, hidden), _syscall_rules()
+    outside_proc = [str(path) for path in (*roots, HELPERS, scratch, os.devnull)]
 
     def confine() -> None:
+        os.open(OWN_LIBRARIES, os.O_RDONLY)  # left open, so that the kernel keeps the entry that the rule is about
         ctypes.set_errno(0)  # the landlock package reads errno even after a success
-        files.apply()
+        own = Ruleset(FSAccess.READ_FILE)  # narrows the shared rules' /proc to one file of this process
+        own.allow(OWN_LIBRARIES, *outside_proc)
+        for rules in (shared, own):
+            rules.apply()
+            os.close(rules._fd)
         syscalls.load()
 
     return confine
 
 
-def _file_rules(scratch: Path, hidden: Collection[str]) -> Any:
-    from landlock import FSAccess, Ruleset
-
+def _library_roots() -> set[Path]:
     libraries = [Path(prefix, "lib") for prefix in (sys.prefix, sys.base_prefix)]
     libraries += map(Path, [*site.getsitepackages(), site.getusersitepackages(), *SYSTEM_READABLE])
     libraries += [Path(str(sys.modules[name].__file__)).parent for name in ("numpy", "scipy")]
-    roots = {root.resolve() for root in libraries if root.exists()}
+    return {root.resolve() for root in libraries if os.access(root, os.R_OK)}
+
+
+def _file_rules(roots: Collection[Path], scratch: Path, hidden: Collection[str]) -> Any:
+    from landlock import FSAccess, Ruleset
+
     other_installs = [
         install
         for root in roots
@@ -82,6 +95,7 @@ def _file_rules(scratch: Path, hidden: Collection[str]) -> Any:
         for path, whole in _around(root, secrets):
             access = FSAccess.READ_FILE if whole else FSAccess(0)
             rules.allow(path, rules=access | FSAccess.READ_DIR if path.is_dir() else access)
+    rules.allow("/proc", rules=FSAccess.READ_FILE)
     writing = FSAccess.all_file() & ~FSAccess.EXECUTE
     rules.allow(os.devnull, rules=writing)
     arranging = FSAccess.READ_DIR | FSAccess.MAKE_REG | FSAccess.MAKE_DIR | FSAccess.REMOVE_FILE | FSAccess.REMOVE_DIR

@@ -57,6 +57,7 @@ def _fork_on_request(control: socket.socket, policy: Policy) -> None:
             return
         if pipes:
             if (pid := os.fork()) == 0:
+                control.close()
                 _become_child(pipes, policy, mapped, prctl, confine)
             for pipe in pipes:
                 os.close(pipe)
@@ -93,8 +94,6 @@ def _become_child(
         prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
         confine()
         os.dup2(1, 2)  # standard output is the null device
-        for descriptor in set(range(3, MOST_OPEN_FILES)) - set(pipes):
-            os.closerange(descriptor, descriptor + 1)
         serving.serve(pipes[0], pipes[1], policy.seconds)
     except Exception:
         sys.excepthook(*sys.exc_info())

@@ -14,6 +14,7 @@ SURPRISE = 23.0
 RESEMBLANCE = 11.0
 MANY_DRAWS = 20
 NOT_ROWS_OF_X = "some of the points are not rows of X"
+SAME_ROWS = "every call gives the same rows"
 SAME_SIZES = "every call gives each component the same number of points"
 BAND_EDGES = (0.02, 0.16, 0.5, 0.84, 0.98)
 
@@ -80,14 +81,14 @@ class RowDraws(ByChance):
     def tally(self, outputs: Outputs) -> Tally | str:
         actual, shape = outputs[self.output], (self.k, self.X.shape[1])
         if actual.shape[1:] != shape:
-            return f"{self.output} has shape {actual.shape[1:]}, not {shape}"
+            return f"`{self.output}` has shape {actual.shape[1:]}, not {shape}"
         members = self.members(actual)
         if not members.any(axis=2).all():
             return NOT_ROWS_OF_X
         chosen = members.any(axis=1)
         whole = chosen[chosen.sum(axis=1) == self.k]
         if (chosen == chosen[0]).all() and len(self.X) > self.k:
-            return "every call gives the same rows"
+            return SAME_ROWS
         if not self.distinct and len(whole) < len(chosen) / 4:
             return "most draws hold the same row twice"
         # The events: a repeated row, each set, and each row.

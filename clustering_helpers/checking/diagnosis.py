@@ -27,6 +27,18 @@ PLACEHOLDER = Cause(
     "The placeholder is still there",
     "Your code reaches the line `raise NotImplementedError()`, which only marked the gap. Delete it.",
 )
+RETURNS_NONE = Cause(
+    "Returns None", "Your function ends without a `return`, or returns a variable that never got its value."
+)
+BY_RNG = {  # keyed by the pairs (a generator was passed, the call raised) that occur
+    frozenset({(True, False), (False, True)}): Cause(
+        "Needs to be given a generator", "Your code fails when `rng` is left out. It is then None, so make a new one."
+    ),
+    frozenset({(True, True), (False, False)}): Cause(
+        "Fails when it is given a generator",
+        "`rng` is a NumPy Generator. Its methods differ from those of `np.random`, and it is not a seed.",
+    ),
+}
 
 
 @dataclass(frozen=True)
@@ -88,9 +100,15 @@ def _conduct(evidence: Evidence) -> Cause | None:
         )
     if all(outcome.error == "NotImplementedError" for outcome in outcomes):
         return PLACEHOLDER
-    if evidence.suite.signature.returns and all("None" in map(str, _described(o.outputs)) for o in outcomes):
-        return Cause("Returns nothing", "Your function ends without handing back its result, so the caller gets None.")
-    return None
+    if (
+        evidence.suite.signature.returns
+        and not evidence.rule
+        and all("None" in _described(o.outputs) for o in outcomes)
+    ):
+        return RETURNS_NONE
+    random = [verdict for verdict in evidence.relevant if verdict.case.call.draws]
+    raised = {(verdict.case.call.with_rng, verdict.outcome.ended == "raised") for verdict in random}
+    return BY_RNG.get(frozenset(raised))
 
 
 def _described(outputs: dict[str, object]) -> list[str]:

@@ -17,7 +17,7 @@ class Expected:
         """Why the output is not acceptable, or None if it is."""
         actual = outputs[self.output]
         if isinstance(actual, str):
-            return f"{self.output} is {actual}, where numbers were expected"
+            return f"`{self.output}` is {actual}, where numbers were expected"
         return self._fault(outputs)
 
     def _fault(self, outputs: Outputs) -> str | None:
@@ -36,7 +36,7 @@ class Expected:
         return bool(np.allclose(actual, trace, equal_nan=True))
 
     def _wrong_shape(self, actual: np.ndarray, shape: tuple[int, ...]) -> str:
-        return f"{self.output} has shape {actual.shape}, not {shape}"
+        return f"`{self.output}` has shape {actual.shape}, not {shape}"
 
 
 @dataclass(frozen=True)
@@ -57,10 +57,10 @@ class Close(Expected):
         if not wrong.any():
             return None
         if not np.isfinite(actual).all():
-            return f"{self.output} holds NaN or infinity"
+            return f"`{self.output}` holds NaN or infinity"
         if wrong.size == 1:
-            return f"{self.output} is {actual.item():.7g}, not {self.value.item():.7g}"
-        return f"{self.output} is wrong in {wrong.sum()} of {wrong.size} entries"
+            return f"`{self.output}` is {actual.item():.7g}, not {self.value.item():.7g}"
+        return f"`{self.output}` is wrong in {wrong.sum()} of {wrong.size} entries"
 
     def aligned(self, actual: np.ndarray) -> np.ndarray:
         """An output of the right size, in the shape and row order of `value`."""
@@ -98,7 +98,7 @@ class Labels(Expected):
             return self._wrong_shape(actual, (N,))
         wrong = self.wrong(actual).sum()
         if wrong and not np.isin(actual, range(k)).all():
-            return f"{self.output} holds values other than the whole numbers from 0 to {k - 1}"
+            return f"`{self.output}` holds values other than the whole numbers from 0 to {k - 1}"
         return f"{wrong} of {N} points have the wrong label" if wrong else None
 
     @property

@@ -38,7 +38,7 @@ def describe_case(verdict: Verdict, output: str | None, most_numbers: int = 60) 
     """The input, the fault, and the expected and actual output, as text."""
     call = verdict.case.call
     output = output if output in verdict.faults else next(iter(verdict.faults))
-    inputs = {f"self.{name}": value for name, value in call.model.items()} | call.args
+    inputs = call.args | {f"self.{name}": value for name, value in call.model.items()}
     right = getattr(expectation_on(verdict, output), "value", None)
     return {
         "inputs": {name: _printed(value, most_numbers) for name, value in inputs.items()},

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from clustering_helpers.checking.calls import Outputs
-from clustering_helpers.checking.chance import MANY_DRAWS, NOT_ROWS_OF_X, SAME_SIZES, ByChance, RowDraws
+from clustering_helpers.checking.chance import MANY_DRAWS, NOT_ROWS_OF_X, SAME_ROWS, SAME_SIZES, ByChance, RowDraws
 from clustering_helpers.checking.expected import Close, Expected, Labels
 from clustering_helpers.checking.suite import Cause
 
 Pairs = Sequence[tuple[Expected, Outputs]]
 
 NOT_RANDOM = Cause(
-    "Gives the same result on every call",
+    "Makes the same choice on every call",
     "A fixed choice, or a seed set inside the function, makes every call identical, so a second try finds nothing new. "
     "Draw from `rng` or another random source, and leave the seeding to the caller.",
 )
@@ -109,6 +109,6 @@ def _draws(pairs: Pairs) -> Cause | None:
             return cause
     if NOT_ROWS_OF_X in faults:
         return NOT_ROWS
-    if any(actual.ndim == 3 and (actual == actual[0]).all() for actual in repeated):
+    if SAME_ROWS in faults or any(actual.ndim == 3 and (actual == actual[0]).all() for actual in repeated):
         return NOT_RANDOM
     return FIXED_SIZES if faults - {None} == {SAME_SIZES} else None

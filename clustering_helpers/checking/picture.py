@@ -1,4 +1,4 @@
-"""A small picture of a failing case. It is SVG from a template: a Matplotlib figure takes longer than all the grading."""
+"""A small picture of a failing case. It is SVG from a template: Matplotlib would outlast all the grading."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -13,6 +13,7 @@ from clustering_helpers.checking.judging import Verdict
 
 LEFT, TOP, WIDTH, HEIGHT = 52, 10, 300, 200
 MOST_BARS = 16
+MOST_LABELS_LISTED = 6
 MOST_POINTS = 500
 CIRCLE = np.array([(np.cos(angle), np.sin(angle)) for angle in np.linspace(0, 2 * np.pi, 41)])
 
@@ -25,7 +26,7 @@ class Scatter:
     points: np.ndarray
     labels: np.ndarray | None = None
     wrong: np.ndarray | None = None
-    marks: dict[str, np.ndarray] = field(default_factory=dict)  # "given", "expected" or "yours": (k, d)
+    marks: dict[str, np.ndarray] = field(default_factory=dict)  # "centre", "start", "expected" or "yours": (k, d)
     outlines: dict[str, list[np.ndarray]] = field(default_factory=dict)
 
     def layout(self) -> dict[str, Any]:
@@ -37,12 +38,14 @@ class Scatter:
         def place(points: np.ndarray) -> list[list[float]]:
             return ((_flat(points) - centre) * scale + middle).clip(-999, 999).round(1).tolist()
 
-        ticks = centre + np.outer([-0.4, 0, 0.4], (WIDTH, HEIGHT)) / np.abs(scale)
+        low, high = centre + np.outer([-0.5, 0.5], (WIDTH, HEIGHT)) / np.abs(scale)
+        xs, ys = map(_ticks, low, high)
         labels = np.zeros(len(self.points), int) if self.labels is None else self.labels
         return {
-            "axes": ("first coordinate", "second coordinate"),
-            "x_ticks": [(x, f"{value:.3g}") for (x, _), value in zip(place(ticks), ticks[:, 0], strict=True)],
-            "y_ticks": [(y, f"{value:.3g}") for (_, y), value in zip(place(ticks), ticks[:, 1], strict=True)],
+            "axes": ("feature 1", "feature 2"),
+            "x_ticks": [(round(middle[0] + (x - centre[0]) * scale[0], 1), f"{x:.4g}") for x in xs],
+            "y_ticks": [(round(middle[1] + (y - centre[1]) * scale[1], 1), f"{y:.4g}") for y in ys],
+            "labels": [] if self.labels is None else np.unique(labels)[:MOST_LABELS_LISTED].tolist(),
             "points": list(zip(place(self.points), labels.tolist(), strict=True)),
             "wrong": [] if self.wrong is None else place(self.points[self.wrong]),
             "marks": {name: place(marks) for name, marks in self.marks.items()},
@@ -73,7 +76,7 @@ class Bars:
         return {
             "axes": self.axes,
             "x_ticks": [(x, index) for index, x in enumerate(middles)],
-            "y_ticks": [(height(value), f"{value:.4g}") for value in (low, (low + high) / 2, high)],
+            "y_ticks": [(height(value), f"{value:.4g}") for value in _ticks(low, high)],
             "bars": {
                 name: [
                     (x + side, min(y, zero), width, abs(y - zero)) for x, y in zip(middles, height(row), strict=True)
@@ -86,7 +89,8 @@ class Bars:
 def picture_of(verdict: Verdict, output: str | None) -> Scatter | Bars | None:
     inputs, outputs = verdict.case.call.inputs, verdict.outcome.outputs
     expected, actual, X = expectation_on(verdict, output), outputs.get(output or ""), inputs.get("X")
-    given = {"given": inputs[name] for name in ("initial_centroids", "centroids", "mu") if name in inputs}
+    centres = [inputs[name] for name in ("initial_centroids", "centroids", "mu") if name in inputs]
+    given = {"centre": centres[0]} if centres else {}
     if isinstance(actual, np.ndarray):
         if isinstance(expected, ByChance) and (drawn := _draws(expected, outputs)):
             return drawn
@@ -103,11 +107,13 @@ def _numbers(expected: Close, actual: np.ndarray, inputs: dict[str, Any], verdic
     right, yours = expected.value, expected.aligned(actual)
     if expected.view == "centres":
         alt = f"The points, with the expected {expected.output} and yours, which should coincide."
-        return Scatter(alt, inputs["X"], inputs.get("idx"), marks={"expected": right, "yours": yours})
+        starts = inputs.get("centroids", inputs.get("initial_centroids"))
+        marks = ({} if starts is None else {"start": starts}) | {"expected": right, "yours": yours}
+        return Scatter(alt, inputs["X"], inputs.get("idx"), marks=marks)
     if expected.view == "shares":
         wrong = expected.wrong(actual).any(axis=1)
         alt = f"The points by their likeliest component; the {wrong.sum()} with wrong responsibilities are ringed."
-        return Scatter(alt, inputs["X"], right.argmax(axis=1), wrong, {"given": inputs["mu"]})
+        return Scatter(alt, inputs["X"], right.argmax(axis=1), wrong, {"centre": inputs["mu"]})
     if expected.view == "covariances" and right.shape[1] > 1 and isinstance(mu := expectation_on(verdict, "mu"), Close):
         outlines = {name: _ellipses(mu.value, sigma) for name, sigma in (("expected", right), ("yours", yours))}
         alt = "The points, with one-standard-deviation ellipses of the expected covariances and of yours."
@@ -131,13 +137,20 @@ def _draws(expected: ByChance, outputs: Outputs) -> Scatter | Bars | None:
         sigma = np.linalg.inv(expected.rulers[:, :, :d] @ expected.rulers[:, :, :d].swapaxes(1, 2))
         outlines = {"expected": _ellipses(expected.mu, 4 * sigma)} if d > 1 else {}
         alt = "Your points by component, with the ellipses that should hold 86% of each."
-        return Scatter(alt, points[shown].clip(-1e9, 1e9), components[shown], None, {"given": expected.mu}, outlines)
+        return Scatter(alt, points[shown].clip(-1e9, 1e9), components[shown], None, {"centre": expected.mu}, outlines)
     return None
 
 
 def _ellipses(mu: np.ndarray, sigma: np.ndarray) -> list[np.ndarray]:
     variances, directions = np.linalg.eigh(np.nan_to_num(sigma[:, :2, :2]).clip(-1e100, 1e100))
     return list(mu[:, None, :2] + (CIRCLE * np.sqrt(variances.clip(0))[:, None]) @ directions.swapaxes(1, 2))
+
+
+def _ticks(low: float, high: float) -> list[float]:
+    """Up to six round numbers in the range."""
+    rough = max(high - low, 1e-12) / 5
+    step = next(step for step in 10 ** np.floor(np.log10(rough)) * np.array([1, 2, 5, 10]) if step >= rough)
+    return [tick for tick in (step * (np.ceil(low / step) + np.arange(6)) + 0.0).tolist() if tick <= high]
 
 
 def _flat(points: np.ndarray) -> np.ndarray:

@@ -40,7 +40,7 @@ def examine(suite: Suite, run: Run) -> Report:
         message = f"{cause.why} See “{cause.section}” in the lesson."
     else:
         fault = example.faults.get(output or "") or next(iter(example.faults.values()))
-        message = f"On a public case, {fault}."
+        message = f"On one of the self-check's inputs, {fault}."
     return Report(suite.name, "failed", message, verdicts, cause, example, output)
 
 

@@ -64,6 +64,8 @@ def describe(error: BaseException) -> Outcome:
         return Outcome("timeout", line=line)
     if isinstance(error, NotImplementedError) and frames[-1][0].f_code.co_names == ("NotImplementedError",):
         return Outcome("blank")
+    if isinstance(error, SyntaxError):
+        return Outcome("raised", error="SyntaxError", detail=str(error.msg), line=(error.text or "").strip())
     kind = "MemoryError" if isinstance(error, MemoryError) else type(error).__name__
     return Outcome("raised", error=kind, detail=str(error)[:LONGEST_TEXT], line=line)
 

@@ -60,9 +60,9 @@ def accumulating(X: np.ndarray, start: np.ndarray, max_iters: int) -> tuple[np.n
 
 
 def one_at_a_time(X: np.ndarray, start: np.ndarray, max_iters: int) -> tuple[np.ndarray, np.ndarray]:
-    centroids = start
-    for j in range(max_iters * len(start)):
-        centroids = Loop(rows=lambda _, row=j % len(start): row)(X, centroids, 1)[1]  # type: ignore[misc]
+    centroids = start.astype(float)
+    for j in list(range(len(start))) * max_iters:
+        centroids[j] = Loop()(X, centroids, 1)[1][j]
     return label(X, centroids), centroids
 
 
@@ -227,6 +227,11 @@ OF_THE_FUNCTION = [
         {
             UPDATE: "Moving the centroids",
         },
+    ),
+    Mistake(
+        "Makes a fixed number of updates",
+        "Your loop counts to a number of its own, whatever `max_iters` is.",
+        *map(exactly, (10, 5, 20)),
     ),
     Mistake(
         "Returns the centroids first",

@@ -246,6 +246,18 @@ MISTAKES = [
         Update(sigma=lambda s, sigma: sigma[-1] + 0 * sigma),
     ),
     mistake(
+        "Updates only the last covariance",
+        "The line that stores the covariance runs once, after the loop over components. Check its indentation.",
+        Update(sigma=lambda s, sigma: np.r_[s.old.sigma[:-1], sigma[-1:]]),
+        Update(sigma=lambda s, sigma: np.r_[0 * sigma[:-1], sigma[-1:]]),
+    ),
+    mistake(
+        "Shrinks the covariances to almost nothing",
+        "They are multiplied by `sigma_correction`, or replaced by it. The correction is added.",
+        Update(scatter=np.zeros_like),
+        section=COLLAPSE,
+    ),
+    mistake(
         "Does not add self.sigma_correction",
         "Without it, a component that shrinks onto one point has a singular covariance, and the next E-step fails. "
         "Use the model's own matrix, not a number of your own.",

@@ -229,6 +229,11 @@ AS_FUNCTIONS = [
         lambda X, C: (cdist(X, C) ** 2).cumsum(axis=0).argmin(axis=1),
     ),
     Mistake(
+        "Stops at the first centroid that is no nearer",
+        "The centroids are in no order, so a later one may still be the nearest. Look at all of them.",
+        lambda X, C: (np.diff(cdist(X, C), append=np.inf) >= 0).argmax(axis=1),
+    ),
+    Mistake(
         "Picks the second nearest centroid",
         "After sorting, the nearest is at position 0.",
         lambda X, C: cdist(X, C).argsort(axis=1)[:, 1],

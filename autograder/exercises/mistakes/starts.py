@@ -129,6 +129,11 @@ OF_KMEANS_PLUS_PLUS = [
         weighted(lambda D: D.min(axis=1) ** 2, first=0),
     ),
     Mistake(
+        "Uses another distance than the Euclidean",
+        "D² is the sum of the squared differences of all coordinates.",
+        weighted(lambda D: D.min(axis=1) ** 2, metric="cityblock"),
+    ),
+    Mistake(
         "Counts the origin as a centroid",
         "The rows of the result that are still zero take part in the distances. Use only those chosen so far.",
         with_origin,

@@ -1,0 +1,82 @@
+"""Grading one submission in Gradescope's folder layout: `python -m autograder.gradescope.run ROOT`."""
+
+import json
+import sys
+import tempfile
+from contextlib import closing
+from pathlib import Path
+from shutil import copytree
+from typing import Any
+
+from autograder import files
+from autograder.assessment import points_for
+from autograder.course.folder import Course
+from autograder.grading.marker import Marker
+from autograder.grading.record import Graded, Receipt, Record
+from autograder.intake import collect
+from autograder.lessons.cells import check_id, grading
+from autograder.locations import HELPERS, PACKAGE
+from autograder.sandbox import confinement
+from autograder.sandbox.policy import Policy
+from autograder.sandbox.session import Sandbox
+
+NOBODY = 65534
+MOST_MEMORY_MB = 400  # what Gradescope's 768 MB leaves beside our own two processes
+
+
+def main(root: Path) -> None:
+    course = Course(root / "source" / "course")
+    (lesson,) = (path.name for path in (course.root / "release").iterdir())
+    _keep_from_nobody(root, course)
+    limits = course.settings.limits
+    policy = Policy(limits.seconds, min(limits.memory_mb, MOST_MEMORY_MB), not confinement.unavailable(), user=NOBODY)
+    with closing(Sandbox.under(policy)) as sandbox:
+        record = _mark(Marker(course, lesson, sandbox), root / "submission")
+    points = {
+        grading(cell).get("grade_id"): grading(cell).get("points") for cell in course.blank_notebook(lesson)["cells"]
+    }
+    results = {
+        "tests": [_test(name, graded, points[check_id(name)]) for name, graded in record.exercises.items()],
+        "output": record.unreadable or "",
+        "output_format": "text",
+    }
+    files.write(root / "results" / "results.json", json.dumps(results | ({"score": 0} if record.unreadable else {})))
+
+
+def _keep_from_nobody(root: Path, course: Course) -> None:
+    """Student code runs as the user nobody, so file modes guard the answers even where the kernel can't confine."""
+    (root / "results").mkdir(exist_ok=True)
+    others = [path for path in root.iterdir() if path.name not in ("source", "venv")]
+    for path in (PACKAGE, HELPERS / "reference", course.root, *others):
+        path.chmod(0o700)
+
+
+def _mark(marker: Marker, folder: Path) -> Record:
+    functions = [signature.function for signature in marker.exercises.signatures.values()]
+    with tempfile.TemporaryDirectory() as work:
+        copytree(folder, Path(work, "in", "student", marker.lesson), symlinks=True)  # one student's nbgrader tree
+        found = collect(Path(work, "in"), marker.lesson, functions, Path(work, "out")).submissions
+        path = found[0].path if found else None
+        if path is None:
+            return Record(Receipt("student"), unreadable=found[0].problem if found else "No notebook was handed in.")
+        return marker.mark(Receipt("student"), path.read_bytes(), path.suffix)
+
+
+def _test(name: str, graded: Graded, points: float) -> dict[str, Any]:
+    """Gradescope has no review status, so doubtful work earns nothing until it is handed in again or marked by hand."""
+    share = 0 if graded.doubt else graded.share
+    held = f"Held for review: {graded.doubt} Change that and hand in again, or ask your instructor."
+    lines = [held] if graded.doubt else [graded.mistake, graded.message, *graded.notes]
+    return {
+        "name": name,
+        "score": points_for(share, points),
+        "max_score": points,
+        "status": "passed" if share == 1 else "failed",
+        "output": "\n".join(filter(None, lines)),
+        "output_format": "text",
+        "visibility": "visible",
+    }
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
