@@ -149,7 +149,7 @@ BIC = Exercise(
     mistakes=OF_BIC,
     ignores={
         Cause(f"Ignores {name}", f"Changing `{name}` changes nothing in your result."): (
-            lambda call, name=name: changed(call, **{name: call.args[name] + 2})  # type: ignore[misc]
+            lambda call, name=name: changed(call, **{name: call.args[name] + 2})
         )
         for name in ("log_likelihood", "N", "k")
     },

@@ -45,7 +45,7 @@ def expect_rows(call: Call, weights: Weights, distinct: bool) -> list[Expected]:
         earlier, chances = chances, defaultdict(float)
         for chosen, chance in earlier.items():
             odds = weights(X, list(chosen)) if chosen else np.ones(len(X))
-            for row in np.flatnonzero(odds):
+            for row in np.flatnonzero(odds).tolist():
                 chances[chosen | {row}] += chance * odds[row] / odds.sum()
     sets = np.array([[row in chosen for row in range(len(X))] for chosen in chances], dtype=bool)
     return [RowDraws("centroids", X, k, sets, np.array(list(chances.values())), distinct)]

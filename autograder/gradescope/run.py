@@ -33,7 +33,7 @@ def main(root: Path) -> None:
     with closing(Sandbox.under(policy)) as sandbox:
         record = _mark(Marker(course, lesson, sandbox), root / "submission")
     points = {
-        grading(cell).get("grade_id"): grading(cell).get("points") for cell in course.blank_notebook(lesson)["cells"]
+        grading(cell).get("grade_id"): grading(cell).get("points", 0) for cell in course.blank_notebook(lesson)["cells"]
     }
     results = {
         "tests": [_test(name, graded, points[check_id(name)]) for name, graded in record.exercises.items()],

@@ -45,7 +45,7 @@ def grade(
                 raise UserError("\n  ".join([f"No submission was found in {source}.", *intake.strays[:10]]))
             for each in intake.submissions:
                 earlier = records.get(each.student)
-                receipts[each.student] = receive(course, lesson, each, earlier and earlier.receipt)
+                receipts[each.student] = receive(course, lesson, each, earlier.receipt if earlier else None)
         register.strays = intake.strays
     elif not records:
         raise UserError(f"Nothing has been graded for {lesson} yet. Name the folder or zip of submissions.")

@@ -88,7 +88,7 @@ class ExerciseMarker:
         return Graded(
             share=best.assessment.share,
             message=report.message,
-            mistake=report.cause and report.cause.title,
+            mistake=report.cause.title if report.cause else None,
             doubt=self._doubt(name, answer, best),
             code=best.program.shown,
             panel=as_html(report),

@@ -41,7 +41,7 @@ def filled(solved: NotebookNode, exercises: Sequence[Exercise], points: Mapping[
     provided = _provided_names(notebook) | {exercise.signature.function for exercise in exercises}
     cells, rows = [], {}
     for cell in notebook.cells:
-        name = grading(cell).get("grade_id")
+        name = grading(cell).get("grade_id", "")
         if name in by_name:
             continue
         if cell.cell_type == "code" and (check := CHECK.match(cell.source)):

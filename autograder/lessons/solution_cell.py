@@ -47,7 +47,7 @@ def _globals_read(function: ast.FunctionDef) -> set[str]:
 
 
 def _imports(module: ast.Module, used: set[str]) -> dict[str, str]:
-    imports = {}
+    imports: dict[str, str] = {}
     for node in module.body:
         if isinstance(node, ast.Import | ast.ImportFrom):
             origin = f"from {node.module} " if isinstance(node, ast.ImportFrom) else ""

@@ -16,7 +16,8 @@ FINISHED_MODULE = re.compile(r"sklearn\.(cluster|mixture)[\w.]*")
 def ready_made(statements: Sequence[Statement], allowed: Collection[str]) -> str | None:
     """The name of a finished implementation that the statements use, unless it is allowed."""
     parts = [part for statement in statements for part in statement.parts]
-    imported, stars = {}, []
+    imported: dict[str, str] = {}
+    stars: list[str] = []
     for part in parts:
         if isinstance(part, ast.Import):
             imported |= {a.asname or a.name.split(".")[0]: a.name for a in part.names}
@@ -40,5 +41,5 @@ def _path(node: ast.expr) -> tuple[str, str]:
     """`a.b.c` as ("a", ".b.c")."""
     path = ""
     while isinstance(node, ast.Attribute):
-        node, path = node.value, f".{node.attr}{path}"
+        path, node = f".{node.attr}{path}", node.value
     return getattr(node, "id", ""), path

@@ -52,7 +52,7 @@ class Launcher:
         if not self.forks:
             process = self._python(stdin=subprocess.PIPE, stdout=subprocess.PIPE)
             assert process.stdin and process.stdout
-            return Child(process.pid, process.stdin, process.stdout, lambda: (process.kill(), process.wait()))
+            return Child(process.pid, process.stdin, process.stdout, lambda: _end(process))
         (their_requests, requests), (replies, their_replies) = os.pipe(), os.pipe()
         streams = os.fdopen(requests, "wb"), os.fdopen(replies, "rb")
         try:
@@ -71,8 +71,7 @@ class Launcher:
     def close(self) -> None:
         if self.forks:
             self._control.close()
-            self._worker.kill()
-            self._worker.wait()
+            _end(self._worker)
         with suppress(RecursionError):  # folders nested too deep to remove
             self._folder.cleanup()
 
@@ -100,3 +99,8 @@ class Launcher:
         environment["PYTHONPATH"] = os.pathsep.join(str(Path(entry).resolve()) for entry in sys.path)
         command = [sys.executable, "-P", "-m", "autograder.sandbox.worker", json.dumps(asdict(self.policy)), *arguments]
         return subprocess.Popen(command, cwd=self.scratch, env=environment, start_new_session=True, **options)
+
+
+def _end(process: subprocess.Popen[bytes]) -> None:
+    process.kill()
+    process.wait()

@@ -85,7 +85,7 @@ class RowDraws(ByChance):
         members = self.members(actual)
         if not members.any(axis=2).all():
             return NOT_ROWS_OF_X
-        chosen = members.any(axis=1)
+        chosen = members.sum(axis=1) > 0
         whole = chosen[chosen.sum(axis=1) == self.k]
         if (chosen == chosen[0]).all() and len(self.X) > self.k:
             return SAME_ROWS

@@ -77,7 +77,7 @@ class Close(Expected):
     def _in_order(self, actual: np.ndarray, target: np.ndarray) -> np.ndarray:
         if not self.any_row_order or actual.ndim != 2:
             return actual
-        matches = self._near(actual[None], target[:, None]).all(axis=2)
+        matches = np.asarray(self._near(actual[None], target[:, None]).all(axis=2))
         order = matches.argmax(axis=1)
         return actual[order] if matches.any(axis=1).all() and len(set(order)) == len(order) else actual
 

@@ -111,7 +111,7 @@ def _numbers(expected: Close, actual: np.ndarray, inputs: dict[str, Any], verdic
         marks = ({} if starts is None else {"start": starts}) | {"expected": right, "yours": yours}
         return Scatter(alt, inputs["X"], inputs.get("idx"), marks=marks)
     if expected.view == "shares":
-        wrong = expected.wrong(actual).any(axis=1)
+        wrong = expected.wrong(actual).sum(axis=1) > 0
         alt = f"The points by their likeliest component; the {wrong.sum()} with wrong responsibilities are ringed."
         return Scatter(alt, inputs["X"], right.argmax(axis=1), wrong, {"centre": inputs["mu"]})
     if expected.view == "covariances" and right.shape[1] > 1 and isinstance(mu := expectation_on(verdict, "mu"), Close):

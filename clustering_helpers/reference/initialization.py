@@ -44,7 +44,7 @@ def init_centroids(X: np.ndarray, k: int, rng: np.random.Generator | None = None
 def kmeans_plus_plus(X: np.ndarray, k: int, rng: np.random.Generator | None = None) -> np.ndarray:
     """Return k rows of X: the first uniformly at random, each later one with probability proportional to D²."""
     rng = np.random.default_rng(rng)
-    rows = [rng.integers(len(X))]
+    rows = [rng.choice(len(X))]
     nearest = np.full(len(X), np.inf)  # D²: squared distance to the nearest row chosen so far
     while len(rows) < k:
         nearest = np.minimum(nearest, ((X - X[rows[-1]]) ** 2).sum(axis=1))

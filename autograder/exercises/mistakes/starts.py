@@ -22,7 +22,7 @@ def weighted(weights: Callable[[np.ndarray], np.ndarray], first: int | None = No
 
     def start(X: np.ndarray, k: int, rng: Generator | None = None) -> np.ndarray:
         rng, distances = np.random.default_rng(rng), cdist(X, X, metric)
-        chosen = [rng.integers(len(X)) if first is None else first]
+        chosen = [int(rng.integers(len(X))) if first is None else first]
         while len(chosen) < k:
             totals = weights(distances[:, chosen]).cumsum()
             chosen.append(totals.searchsorted(rng.random() * totals[-1], side="right"))
