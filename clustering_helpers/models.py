@@ -11,6 +11,7 @@ from clustering_helpers.fitting import fit_kmeans
 drawing = ContextVar("drawing", default=True)  # off while an answer is being checked
 
 KMEANS_STARTS = 10
+BLOCK = 2048
 
 
 class Model:
@@ -54,7 +55,7 @@ class EMModel(Model):
     """A mixture of k Gaussians with full covariances.
 
     `init` chooses the start: the clusters that K-means finds ("kmeans"), k random rows as means ("points"),
-    or random integer means inside the data's range ("box").
+    random integer means inside the data's range ("box"), or given parameters (pi, mu, sigma).
     """
 
     def __init__(
@@ -62,21 +63,22 @@ class EMModel(Model):
         X: np.ndarray,
         k: int,
         max_iters: int,
-        init: Literal["kmeans", "points", "box"] = "kmeans",
+        init: Literal["kmeans", "points", "box"] | tuple[Any, Any, Any] = "kmeans",
         seed: int = 0,
     ) -> None:
         super().__init__(X, k, max_iters)
         self.sigma_correction = 1e-6 * np.eye(self.dim)
         self.pi = np.full(k, 1 / k)
-        random = np.random.RandomState(seed)
-        if init == "kmeans":
-            self._start_from_kmeans(random)
+        if isinstance(init, tuple):
+            self.pi, self.mu, self.sigma = (np.array(part, dtype=float) for part in init)
+        elif init == "kmeans":
+            self._start_from_kmeans(np.random.RandomState(seed))
         elif init == "points":
-            self.mu = self._random_rows(random)
+            self.mu = self._random_rows(np.random.RandomState(seed))
             self.sigma = np.array([self._spread(self.X)] * k)
         elif init == "box":
             low, high = np.floor(self.X.min(axis=0)), np.ceil(self.X.max(axis=0))
-            means = random.randint(low, high + 1, size=(k, self.dim), dtype=np.int64)
+            means = np.random.RandomState(seed).randint(low, high + 1, size=(k, self.dim), dtype=np.int64)
             self.mu = means.clip(self.X.min(axis=0), self.X.max(axis=0)).astype(float)
             self.sigma = np.array([5 * np.eye(self.dim)] * k)
         else:
@@ -96,6 +98,15 @@ class EMModel(Model):
         sizes = np.array([max(len(points), 1) for points in clusters])
         self.pi = sizes / sizes.sum()
         self.sigma = np.array([self._spread(points if len(points) > self.dim else self.X) for points in clusters])
+
+    def blocks(self) -> Iterator[tuple[slice, np.ndarray]]:
+        """Yield (rows, X[rows].T) for one block of points after another. No answer needs this; it is for speed.
+
+        NumPy is fastest along long rows, and on arrays that fit in the processor's cache.
+        """
+        for start in range(0, self.N, BLOCK):
+            rows = slice(start, start + BLOCK)
+            yield rows, self.X[rows].T.copy()
 
     def expectation(self) -> Any:
         raise NotImplementedError("Fill in and run the e_step cell first.")

@@ -28,7 +28,7 @@ def until(acceptable: Callable[[T], Any], draw: Callable[[], T]) -> T:
 
 def about(random: RandomState, N: int) -> int:
     """N or a little more, so that sizes differ from course to course. Tiny sizes stay."""
-    return N + int(random.randint(N // 8 + 1))
+    return N + int(random.randint(min(N // 8, 20) + 1))
 
 
 def scattered(random: RandomState, N: int, d: int = 2, spread: float = 5) -> np.ndarray:

@@ -18,7 +18,10 @@ MATCHING_LABELS = "idx matches the centroids"
 
 
 def converging(random: RandomState) -> list[Problem]:
-    clouds = [cloud(random, N, k) for N, k in [(7, 2), (30, 3), (40, 5)]] + [lloyd.swap(random)]
+    clouds = [cloud(random, N, k) for N, k in [(7, 2), (30, 3), (40, 5)]] + [
+        lloyd.swap(random),
+        lloyd.with_outlier(random),
+    ]
     strips = [strip(random, direction) for direction in [(-1, -1), (0, 1), (1, -1)]]
     return [*clouds, *strips, strip(random, (1, 0), N=100, movers=5, updates=25)]
 

@@ -81,6 +81,16 @@ def swap(random: RandomState) -> Problem:
     return until(swaps, lambda: cloud(random, 16, 2))
 
 
+def with_outlier(random: RandomState) -> Problem:
+    """One cluster has a single point."""
+
+    def draw() -> Problem:
+        X, start = cloud(random, 9, 2, updates=2)
+        return np.r_[X, [[25.5, -18]]], np.r_[start, [[20, -20]]]
+
+    return clear(draw, updates=2)
+
+
 def with_empty_cluster(random: RandomState) -> list[Problem]:
     """The middle cluster is always empty; the last is; the middle one starts with points and then loses them."""
 

@@ -75,7 +75,7 @@ M_STEP = Exercise(
     sets=PARAMETERS,
     section="The M-step",
     fixed=after_an_e_step,
-    fresh=lambda random: [problem(random, N, k) for N, k in [(5, 2), (16, 3), (7, 3), (18, 4), (20, 5)]],
+    fresh=lambda random: [problem(random, N, k) for N, k in [(5, 2), (16, 3), (7, 3), (18, 4), (20, 5), (2050, 2)]],
     expect=expect_parameters,
     rules=[
         Rule(

@@ -4,10 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 from numpy.random import RandomState
+from scipy.spatial.distance import cdist
 
 from autograder.exercises import rules
 from autograder.exercises.declaration import Exercise
-from autograder.exercises.inputs import about, changed, moved_last_column, scattered, whole
+from autograder.exercises.inputs import about, changed, moved_last_column, scattered, until, whole
 from autograder.exercises.lloyd import default_start, nearest
 from autograder.exercises.mistakes.nearest_centroid import AS_FUNCTIONS, AS_METHODS
 from clustering_helpers import reference
@@ -38,8 +39,13 @@ def problem(random: RandomState, N: int, k: int, d: int = 2, spread: float = 5) 
 
 
 def in_the_plane(random: RandomState) -> list[Call]:
-    sizes = [(6, 2, 2, 5), (50, 3, 2, 5), (40, 3, 2, 0.5), (45, 4, 2, 2), (50, 7, 2, 8), (3, 5, 2, 5), (40, 12, 2, 5)]
-    return [problem(random, *size) for size in sizes]
+    sizes = [(50, 3, 2, 5), (40, 3, 2, 0.5), (45, 4, 2, 2), (50, 7, 2, 8), (3, 5, 2, 5), (40, 12, 2, 5)]
+    return [until(tells_metrics_apart, lambda: problem(random, 6, 2)), *(problem(random, *size) for size in sizes)]
+
+
+def tells_metrics_apart(call: Call) -> bool:
+    right, *others = (cdist(*call.args.values(), by).argmin(axis=1) for by in ("euclidean", "cityblock", "chebyshev"))
+    return all((labels != right).any() for labels in others)
 
 
 def other_dimensions(random: RandomState) -> list[Call]:
@@ -120,7 +126,7 @@ FIND_CLOSEST_CENTROIDS = Exercise(
     returns=("labels",),
     section="Assigning points",
     fixed=lambda X: Call({"X": X, "centroids": default_start(X)}),
-    fresh=lambda random: in_the_plane(random) + other_dimensions(random),
+    fresh=lambda random: [*in_the_plane(random), *other_dimensions(random), problem(random, 8200, 2)],
     expect=expect_nearest,
     rules=[rules.large_spread(in_the_millions)],
     hints=HINTS,

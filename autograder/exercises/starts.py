@@ -38,6 +38,12 @@ def along_and_across(random: RandomState) -> Call:
     return Call({"X": X.round(2), "k": 2}, draws=900, with_rng=True)
 
 
+def two_groups(random: RandomState) -> Call:
+    """The third row goes beside the first or the second, in proportions that show whether both are treated alike."""
+    X = np.array([[0, 0], [0, 1], [1, 0], [1, 1], [20, 9], [20, 10]]) * 10 + random.uniform(1, 2, (6, 2))
+    return Call({"X": X.round(1), "k": 3}, draws=400, with_rng=True)
+
+
 def expect_rows(call: Call, weights: Weights, distinct: bool) -> list[Expected]:
     X, k = call.args.values()
     chances: dict[frozenset[int], float] = {frozenset(): 1.0} if len(X) <= MOST_ROWS_LISTED else {}
@@ -110,6 +116,7 @@ KMEANS_PLUS_PLUS = Exercise(
         draws(random, 6, 3, 2, 700, with_rng=False),
         Call({"X": np.eye(7, 3) * random.uniform(2, 3) + unevenly_spaced(random, 7, 3) / 8, "k": 4}, draws=500),
         along_and_across(random),
+        two_groups(random),
         draws(random, about(random, 30), 5, 1, 20),
     ],
     expect=expect_squared_distance,

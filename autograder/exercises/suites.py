@@ -126,7 +126,7 @@ def _known(exercise: Exercise, suite: Suite, cause: Cause, answers: Sequence[Ans
 def _traces(verdicts: Sequence[Verdict], output: str, group: str) -> list[np.ndarray]:
     """The different outputs that a mistake's variants give on one case."""
     expected = expectation_on(verdicts[0], output)
-    if verdicts[0].group != group or expected is None:
+    if verdicts[0].group != group or expected is None or len(verdicts[0].case.call.inputs.get("X", ())) > 500:
         return []
     traces: list[np.ndarray] = []
     for outcome in (verdict.outcome for verdict in verdicts):

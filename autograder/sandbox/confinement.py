@@ -4,6 +4,7 @@ import ctypes
 import errno
 import os
 import site
+import struct
 import sys
 from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
@@ -26,7 +27,7 @@ SYSCALLS = """
     clock_gettime clock_getres clock_nanosleep nanosleep gettimeofday time times getrusage poll ppoll select pselect6
     getpid getppid gettid getuid geteuid getgid getegid getrandom getrlimit uname sysinfo
 """.split()  # noqa: SIM905
-CLONE_THREAD = 0x10000
+CLONE_THREAD, PR_SET_SECCOMP, SECCOMP_MODE_FILTER = 0x10000, 22, 2
 
 
 def unavailable() -> str | None:
@@ -52,7 +53,7 @@ def prepare(scratch: Path, hidden: Collection[str]) -> Callable[[], None]:
     from landlock import FSAccess, Ruleset
 
     roots = _library_roots()
-    shared, syscalls = _file_rules(roots, scratch, hidden), _syscall_rules()
+    shared, filter_syscalls = _file_rules(roots, scratch, hidden), _compiled(_syscall_rules())
     outside_proc = [str(path) for path in (*roots, HELPERS, scratch, os.devnull)]
 
     def confine() -> None:
@@ -63,7 +64,7 @@ def prepare(scratch: Path, hidden: Collection[str]) -> Callable[[], None]:
         for rules in (shared, own):
             rules.apply()
             os.close(rules._fd)
-        syscalls.load()
+        filter_syscalls()
 
     return confine
 
@@ -135,3 +136,18 @@ def _syscall_rules() -> Any:
     rules.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")  # so that threads fall back on clone
     rules.add_rule(seccomp.ERRNO(errno.ENOTTY), "ioctl")
     return rules
+
+
+def _compiled(rules: Any) -> Callable[[], None]:
+    """libseccomp's own `load` compiles the filter again in every child, which costs more than a right answer does."""
+    with open(os.memfd_create("filter"), "w+b", buffering=0) as file:
+        rules.export_bpf(file)
+        program = ctypes.create_string_buffer(os.pread(file.fileno(), file.tell(), 0), file.tell())
+    prctl = ctypes.CDLL(None, use_errno=True).prctl
+
+    def load() -> None:
+        sock_fprog = struct.pack("HP", len(program) // 8, ctypes.addressof(program))
+        if prctl(PR_SET_SECCOMP, ctypes.c_ulong(SECCOMP_MODE_FILTER), sock_fprog):
+            raise OSError(ctypes.get_errno(), "The seccomp filter was refused.")
+
+    return load

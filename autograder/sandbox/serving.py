@@ -27,6 +27,7 @@ from clustering_helpers.checking.seeding import seeded
 from clustering_helpers.checking.swapping import Namespace, find_answer
 
 READY, STAND_IN = b"ready\n", b"?"
+WARM_UP_ROUNDS = 30
 MODEL_STATE = ("X", "k", "max_iters", "centroids", "pi", "mu", "sigma", "sigma_correction")
 
 
@@ -47,15 +48,26 @@ def line_of(message: Any) -> bytes:
 
 
 def warm_up() -> None:
-    """Do, before any fork, what libraries put off until first use."""
+    """Do, before any fork, what libraries and the interpreter put off until code has been used."""
     from scipy.special import logsumexp
     from scipy.stats import multivariate_normal
 
-    def answer(points: np.ndarray) -> np.ndarray:
-        return logsumexp(multivariate_normal(np.zeros(2), np.cov(points.T)).logpdf(points))
+    def answer(model: models.EMModel) -> np.ndarray:
+        density = multivariate_normal(model.mu[0], np.linalg.inv(model.sigma[0]))
+        return np.exp(logsumexp([density.logpdf(model.X), multivariate_normal.logpdf(model.X, model.mu[0])], axis=0))
 
-    calls = plain.loads(line_of([Call({"points": np.eye(3, 2)}, draws=1)]), [Call])
-    line_of(list(run_calls(Signature("answer"), {"answer": answer}, calls, 10)))
+    model = {
+        "X": np.eye(3, 2),
+        "k": 1,
+        "max_iters": 1,
+        "pi": np.ones(1),
+        "mu": np.ones((1, 2)),
+        "sigma": np.eye(2)[None],
+    }
+    namespace = {"Model": type("Model", (models.EMModel,), {"answer": answer})}
+    for _ in range(WARM_UP_ROUNDS):
+        calls = plain.loads(line_of([Call(model=model)]), [Call])
+        line_of(list(run_calls(Signature("answer", "Model"), namespace, calls, 10)))
 
 
 def serve(requests: int, replies: int, seconds: float) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from functools import lru_cache
 
 import msgspec
 import numpy as np
@@ -12,6 +13,7 @@ from autograder.sandbox.policy import MOST_MESSAGE_BYTES, Policy
 from autograder.sandbox.serving import READY, STAND_IN, line_of
 from autograder.sandbox.watchdog import OUT_OF_TIME, Watch, Watchdog
 from clustering_helpers.checking import plain
+from clustering_helpers.checking.calling import as_numbers
 from clustering_helpers.checking.calls import Call, Outcome, Signature
 from clustering_helpers.checking.running import Run, is_pointless
 
@@ -90,7 +92,7 @@ class _Session:
         """One outcome for each call. If the process dies, the calls that still matter go to a new one."""
         outcomes: dict[int, Outcome] = {}
         while pending := [index for index in range(len(calls)) if index not in outcomes]:
-            with self.answer.asked(line_of([calls[index] for index in pending])) as watch:
+            with self.answer.asked(b"[%s]\n" % b",".join(_encoded(calls[index]) for index in pending)) as watch:
                 for index in pending:
                     if (outcome := self._next_outcome(calls[index], watch)) is None:
                         break
@@ -127,12 +129,17 @@ class _Session:
         return Outcome(
             outcome.ended,
             {
-                name: value.astype(float) if isinstance(value, np.ndarray) else _text(value)
+                name: as_numbers(value) if isinstance(value, np.ndarray) else _text(value)
                 for name, value in outputs.items()
             },
             list(map(_text, outcome.altered[:10])),
             *map(_text, (outcome.error, outcome.detail, outcome.line, outcome.printed)),
         )
+
+
+@lru_cache(maxsize=1024)  # every student gets the same calls
+def _encoded(call: Call) -> bytes:
+    return plain.dumps(call).encode()
 
 
 def _text(value: object) -> str:

@@ -9,8 +9,9 @@ import numpy as np
 from clustering_helpers.checking.calls import Call, Outcome, Outputs, Signature
 from clustering_helpers.checking.swapping import Namespace, swapped
 
-MOST_NUMBERS = 200_000
+MOST_NUMBERS, MOST_AXES = 200_000, 8
 EXTRA_UPDATES = 100
+NOT_A_PAIR = "not part of a pair of results"
 
 
 def call_answer(signature: Signature, namespace: Namespace, call: Call) -> Outcome:
@@ -22,8 +23,8 @@ def call_answer(signature: Signature, namespace: Namespace, call: Call) -> Outco
 
 
 def make_model(cls: Any, attributes: dict[str, Any]) -> Any:
-    cheap_start = {"init": "box"} if "pi" in attributes else {}
-    model = cls(attributes["X"], attributes["k"], attributes["max_iters"], **cheap_start)
+    start = {"init": (attributes["pi"], attributes["mu"], attributes["sigma"])} if "pi" in attributes else {}
+    model = cls(attributes["X"], attributes["k"], attributes["max_iters"], **start)
     vars(model).update(attributes)
     return model
 
@@ -33,7 +34,7 @@ def as_numbers(value: Any) -> np.ndarray | str:
     kind = "None" if value is None else f"a {type(value).__name__}"
     try:
         array = np.asarray(value)
-        if array.size > MOST_NUMBERS:
+        if not 0 < array.size <= MOST_NUMBERS or array.ndim > MOST_AXES:
             return f"an array of shape {array.shape}"
         return kind if value is None or array.dtype.kind not in "biufO" else array.astype(float)
     except (TypeError, ValueError):
@@ -69,7 +70,7 @@ def _named(signature: Signature, returned: Any) -> Outputs:
         return {name: as_numbers(returned) for name in names}
     if isinstance(returned, tuple | list) and len(returned) == len(names):
         return {name: as_numbers(part) for name, part in zip(names, returned, strict=True)}
-    return dict.fromkeys(names, "None" if returned is None else f"not part of a pair ({', '.join(names)})")
+    return dict.fromkeys(names, "None" if returned is None else NOT_A_PAIR)
 
 
 def _stacked(draws: list[np.ndarray | str]) -> np.ndarray | str:

@@ -21,7 +21,7 @@ class Signature:
     keeps: tuple[str, ...] = ()  # parameters of the model that must stay as they were
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Call:
     """The input of one case."""
 

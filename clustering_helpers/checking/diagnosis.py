@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from clustering_helpers.checking.calling import NOT_A_PAIR
 from clustering_helpers.checking.calls import ORDINARY, Call
 from clustering_helpers.checking.expected import Expected
 from clustering_helpers.checking.judging import Verdict, ordinary_passed, try_cases
@@ -100,12 +101,11 @@ def _conduct(evidence: Evidence) -> Cause | None:
         )
     if all(outcome.error == "NotImplementedError" for outcome in outcomes):
         return PLACEHOLDER
-    if (
-        evidence.suite.signature.returns
-        and not evidence.rule
-        and all("None" in _described(o.outputs) for o in outcomes)
-    ):
+    returns = evidence.suite.signature.returns
+    if returns and not evidence.rule and all("None" in _described(outcome.outputs) for outcome in outcomes):
         return RETURNS_NONE
+    if all(NOT_A_PAIR in _described(outcome.outputs) for outcome in outcomes):
+        return Cause(f"Does not return {len(returns)} results", f"The caller expects `({', '.join(returns)})`.")
     random = [verdict for verdict in evidence.relevant if verdict.case.call.draws]
     raised = {(verdict.case.call.with_rng, verdict.outcome.ended == "raised") for verdict in random}
     return BY_RNG.get(frozenset(raised))

@@ -71,8 +71,7 @@ class Close(Expected):
         return ~(self._near(self.aligned(actual), self.value) | np.isnan(self.value))
 
     def _near(self, actual: np.ndarray, target: np.ndarray) -> np.ndarray:
-        with np.errstate(all="ignore"):
-            return (np.abs(actual - target) <= self.atol + self.rtol * np.abs(target)) & np.isfinite(target)
+        return (np.abs(actual - target) <= self.atol + self.rtol * np.abs(target)) & np.isfinite(target)
 
     def _in_order(self, actual: np.ndarray, target: np.ndarray) -> np.ndarray:
         if not self.any_row_order or actual.ndim != 2:

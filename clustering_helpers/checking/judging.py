@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
+import numpy as np
+
 from clustering_helpers.checking.calls import FIXED, FRESH, ORDINARY, Outcome, Signature
 from clustering_helpers.checking.running import Run
 from clustering_helpers.checking.suite import Case
@@ -31,7 +33,8 @@ class Verdict:
 
 def try_cases(cases: Sequence[Case], run: Run) -> list[Verdict]:
     outcomes = run([case.call for case in cases])
-    return [judge(case, outcome) for case, outcome in zip(cases, outcomes, strict=True)]
+    with np.errstate(all="ignore"):  # outputs may hold NaN and infinity
+        return [judge(case, outcome) for case, outcome in zip(cases, outcomes, strict=True)]
 
 
 def judge(case: Case, outcome: Outcome) -> Verdict:

@@ -22,9 +22,10 @@ def as_html(report: Report) -> str:
     values: dict[str, Any] = {"report": report, "groups": _groups(report)}
     if report.example:
         values |= describe_case(report.example, report.output)
-        if picture := picture_of(report.example, report.output):
-            svg = _templates().get_template("picture.svg").render(picture.layout())
-            values["picture"] = {"alt": picture.alt, "data": base64.b64encode(svg.encode()).decode()}
+        with np.errstate(all="ignore"):
+            if picture := picture_of(report.example, report.output):
+                svg = _templates().get_template("picture.svg").render(picture.layout())
+                values["picture"] = {"alt": picture.alt, "data": base64.b64encode(svg.encode()).decode()}
     return _templates().get_template("panel.html").render(values)
 
 

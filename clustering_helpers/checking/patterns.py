@@ -39,8 +39,7 @@ def find_pattern(pairs: Pairs, rescaled: Cause | None) -> Cause | None:
     if any(isinstance(outputs[name], str) for _, outputs in pairs):
         return None
     if close := [(expected, outputs[name]) for expected, outputs in pairs if isinstance(expected, Close)]:
-        with np.errstate(all="ignore"):
-            return _transposed(name, close) or _rescaled(name, close, rescaled)
+        return _transposed(name, close) or _rescaled(name, close, rescaled)
     if labels := [(expected, outputs[name]) for expected, outputs in pairs if isinstance(expected, Labels)]:
         return _labels(labels)
     return _draws(pairs)
@@ -99,7 +98,7 @@ def _labels(pairs: Sequence[tuple[Labels, np.ndarray]]) -> Cause | None:
 
 def _draws(pairs: Pairs) -> Cause | None:
     drawn = [(expected, outputs[expected.output]) for expected, outputs in pairs if isinstance(expected, ByChance)]
-    repeated = [actual for _, actual in drawn if len(actual) >= MANY_DRAWS]
+    repeated = [actual for _, actual in drawn if actual.ndim == 3 and len(actual) >= MANY_DRAWS]
     rows = [(expected, actual) for expected, actual in drawn if isinstance(expected, RowDraws)]
     faults = {expected.fault(outputs) for expected, outputs in pairs}
     if rows and all(actual.shape[1:] == (expected.k,) and (actual % 1 == 0).all() for expected, actual in rows):
@@ -109,6 +108,6 @@ def _draws(pairs: Pairs) -> Cause | None:
             return cause
     if NOT_ROWS_OF_X in faults:
         return NOT_ROWS
-    if SAME_ROWS in faults or any(actual.ndim == 3 and (actual == actual[0]).all() for actual in repeated):
+    if SAME_ROWS in faults or any((actual == actual[0]).all() for actual in repeated):
         return NOT_RANDOM
     return FIXED_SIZES if faults - {None} == {SAME_SIZES} else None

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+
 from clustering_helpers.checking.diagnosis import diagnose, gather
 from clustering_helpers.checking.judging import Verdict, groups_passed, try_cases
 from clustering_helpers.checking.running import Run
@@ -34,7 +36,8 @@ def examine(suite: Suite, run: Run) -> Report:
     if all(verdict.outcome.ended == "blank" for verdict in verdicts):
         return Report(suite.name, "blank", NOT_ATTEMPTED, verdicts)
     evidence = gather(suite, verdicts, run)
-    cause, output = diagnose(evidence), evidence.output
+    with np.errstate(all="ignore"):
+        cause, output = diagnose(evidence), evidence.output
     example = min(evidence.failed, key=lambda verdict: (output not in verdict.faults, _size(verdict)))
     if cause:
         message = f"{cause.why} See “{cause.section}” in the lesson."

@@ -14,14 +14,15 @@ def expectation(self: EMModel) -> np.ndarray:
 
 def maximization(self: EMModel, r: np.ndarray) -> None:
     """Set self.pi (k,), self.mu (k, d) and self.sigma (k, d, d) from the (N, k) responsibilities r."""
-    points = self.X.T.copy()  # (d, N): NumPy is fastest along long rows
     sizes = r.sum(axis=0)
     self.pi = sizes / self.N
     self.mu = r.T @ self.X / sizes[:, None]
-    self.sigma = np.empty((self.k, self.dim, self.dim))
-    for c in range(self.k):
-        deviations = points - self.mu[c][:, None]  # centre first, so that an offset costs no digits
-        self.sigma[c] = (r[:, c] * deviations) @ deviations.T / sizes[c] + self.sigma_correction
+    scatter = np.zeros((self.k, self.dim, self.dim))
+    for block, points in self.blocks():  # points is self.X[block].T
+        for c in range(self.k):
+            deviations = points - self.mu[c][:, None]  # centre first, so that an offset costs no digits
+            scatter[c] += (r[block, c] * deviations) @ deviations.T
+    self.sigma = scatter / sizes[:, None, None] + self.sigma_correction
 
 
 def log_likelihood(self: EMModel) -> float:
@@ -32,12 +33,15 @@ def log_likelihood(self: EMModel) -> float:
 
 
 def log_joint_densities(model: EMModel) -> np.ndarray:
-    """Return log(pi_c N(x_n | mu_c, sigma_c)) as a (k, N) array."""
-    points = model.X.T.copy()  # (d, N): NumPy is fastest along long rows
+    """Return a (k, N) array whose row c is log(pi[c]) + multivariate_normal.logpdf(X, mu[c], sigma[c]).
+
+    That one line is a right answer too. Written out, the density is several times as fast.
+    """
     whiten = np.linalg.inv(np.linalg.cholesky(model.sigma))  # turns each component into a unit ball
     log_scales = np.log(model.pi) - 0.5 * np.linalg.slogdet(2 * np.pi * np.asarray(model.sigma))[1]
     log_joint = np.empty((model.k, model.N))
-    for c in range(model.k):
-        z = whiten[c] @ (points - model.mu[c][:, None])
-        log_joint[c] = log_scales[c] - 0.5 * np.einsum("dn,dn->n", z, z)  # each column's squared length
+    for block, points in model.blocks():  # points is model.X[block].T
+        for c in range(model.k):
+            z = whiten[c] @ (points - model.mu[c][:, None])
+            log_joint[c, block] = log_scales[c] - 0.5 * np.einsum("dn,dn->n", z, z)  # each column's squared length
     return log_joint

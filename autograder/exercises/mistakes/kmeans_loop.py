@@ -8,9 +8,9 @@ import numpy as np
 
 from autograder.exercises.declaration import Mistake
 from autograder.exercises.mistakes import centroid_means
+from autograder.exercises.mistakes.nearest_centroid import right as label
 from clustering_helpers import reference
 from clustering_helpers.reference import compute_centroids
-from clustering_helpers.reference import find_closest_centroids as label
 
 TOLERANCE = 1e-6
 
@@ -25,12 +25,13 @@ class Loop:
     updates: Callable[[int], int] = lambda max_iters: max_iters
     if_empty: Callable[[np.ndarray, np.ndarray], Any] = lambda old, start: old
     rows: Callable[[np.ndarray], Any] = lambda centroids: slice(None)  # those that are updated
+    assign: Callable[[np.ndarray, np.ndarray], np.ndarray] = label
     start: Callable[[np.ndarray, np.ndarray], np.ndarray] = lambda X, start: start
 
     def __call__(self, X: np.ndarray, start: np.ndarray, max_iters: int) -> tuple[np.ndarray, np.ndarray]:
         centroids, k, before = self.start(X, start).astype(float), len(start), None
         for _ in range(self.updates(max_iters)):
-            idx, old = label(X, centroids), centroids.copy()
+            idx, old = self.assign(X, centroids), centroids.copy()
             empty = np.bincount(idx, minlength=k)[:, None] == 0
             new = np.where(empty, self.if_empty(old, start), self.means(X, idx, k))
             centroids[self.rows(old)] = new[self.rows(old)]
@@ -176,6 +177,7 @@ SHARED = [
         "Turns an empty cluster's centroid into NaN",
         "The mean of no points is NaN, which then spoils every distance. An empty cluster keeps its centroid.",
         Loop(if_empty=lambda old, start: np.nan),
+        Loop(if_empty=lambda old, start: np.nan, assign=reference.find_closest_centroids),
         section=EMPTY,
     ),
     Mistake(
