@@ -1,19 +1,18 @@
 """What each command does, once its arguments are parsed."""
 
-import os
 import re
-import subprocess
-import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from autograder import files
 from autograder.course.folder import Course
-from autograder.course.preparing import create, prepare
+from autograder.course.formgrader import serve_formgrader
+from autograder.course.preparing import create, prepare, refuse_foreign
 from autograder.errors import UserError
 from autograder.grading import batch
+from autograder.lessons.cells import exercise_points
 
 if TYPE_CHECKING:
     from autograder.publishing.publish import Published
@@ -34,8 +33,7 @@ def grade(
     if submissions and not submissions.exists():
         raise UserError(f"{submissions} does not exist.")
     with _opened(course, lesson, may_be_new=bool(submissions)) as opened:
-        count = batch.grade(opened, lesson, submissions, roster, not unconfined, jobs)
-        _say([f"Ran the code of {count} new or affected submissions."])
+        _say(batch.grade(opened, lesson, submissions, roster, not unconfined, jobs))
         _report(_publish(opened, lesson))
 
 
@@ -48,7 +46,7 @@ def show(lesson: str, student: str, course: Path) -> None:
     from autograder.reports.terminal import explanation
 
     with _opened(course, lesson) as opened:
-        published = _publish(opened, lesson)
+        published = _refreshed(opened, lesson)
     results = published.results
     found = (
         [student]
@@ -62,15 +60,15 @@ def show(lesson: str, student: str, course: Path) -> None:
 
 
 def mark(lesson: str, course: Path, jupyter_options: list[str]) -> None:
+    from autograder.grading.rebuilding import rebuilt
+
     with _opened(course, lesson) as opened:
-        _publish(opened, lesson)
-    command = [sys.executable, "-m", "jupyterlab", f"--LabApp.default_url=/formgrader/gradebook/{lesson}/{lesson}"]
-    command += ["--allow-root"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
+        blank = opened.blank_notebook(lesson)
+        for student, record in _refreshed(opened, lesson).records.items():
+            # `nbgrader autograde` may have put the student's own notebook there, with whatever HTML it holds.
+            files.write(opened.autograded(lesson, student), rebuilt(blank, record))
     _say(["Opening formgrader. When you have finished marking, press Ctrl-C here."])
-    with subprocess.Popen([*command, "-y", *jupyter_options], cwd=opened.root) as jupyter:
-        with suppress(KeyboardInterrupt):
-            jupyter.wait()
-        jupyter.terminate()
+    serve_formgrader(opened, lesson, jupyter_options)
     report(lesson, course)
 
 
@@ -78,14 +76,18 @@ def export(lesson: str, sheet: Path | None, course: Path, column: str | None, ou
     from autograder.reports.feedback_zip import feedback_zip
     from autograder.sheets import fill_sheet
 
+    if (column or out) and not sheet:
+        raise UserError("--column and --out are about a sheet. Name the one that you downloaded from the LMS.")
     with _opened(course, lesson) as opened:
-        published = _publish(opened, lesson)
+        published = _refreshed(opened, lesson)
         if sheet:
             out = out or published.folder / f"{sheet.stem}-filled{sheet.suffix}"
             _say(fill_sheet(sheet, out, lesson, published.results, column).lines)
         origins = {student: record.receipt.origin for student, record in published.records.items()}
         feedback_zip(published.folder / "feedback", origins, published.folder / "feedback.zip")
+        waiting = sum(not published.results[student].final for student in origins)
         _say([f"The feedback pages are in {published.folder / 'feedback.zip'}."])
+        _say([f"Pages in it that have no final mark yet: {waiting}."] * bool(waiting))
 
 
 def gradescope(lesson: str, course: Path) -> None:
@@ -94,7 +96,9 @@ def gradescope(lesson: str, course: Path) -> None:
     with _opened(course, lesson, may_be_new=True) as opened:
         path = opened.root / "gradescope" / f"{lesson}.zip"
         files.write(path, bundle(opened, lesson))
-    _say([f"Upload {path} as the assignment's autograder. It holds the answers, so keep it from students."])
+        points = sum(exercise_points(opened.blank_notebook(lesson)).values())
+    _say([f"Upload {path} as the assignment's autograder, worth {points:g} points."])
+    _say(["It holds the answers, so keep it from students. Written questions are not in it."])
 
 
 def demo(course: Path) -> None:
@@ -123,8 +127,11 @@ def _opened(root: Path, lesson: str | None, may_be_new: bool = False) -> Iterato
     is_new = not course.settings_file.exists()
     if is_new and not may_be_new:
         raise UserError(f"{course.root} is not a course: it has no settings.toml. `autograder init` makes one.")
+    refuse_foreign(course)
     if lesson:
         course.require(lesson)
+    if is_new and lesson:
+        _say([f"Making a new course in {course.root}."])
     course.root.mkdir(mode=0o700, parents=True, exist_ok=True)
     with course.locked():
         create(course)
@@ -137,6 +144,15 @@ def _publish(course: Course, lesson: str) -> "Published":
     from autograder.publishing.publish import publish  # late: nbgrader takes a second to import
 
     return publish(course, lesson)
+
+
+def _refreshed(course: Course, lesson: str) -> "Published":
+    """Publish, and say what that changed, since no later command would."""
+    from autograder.reports.terminal import changed_marks
+
+    published = _publish(course, lesson)
+    _say(changed_marks(published))
+    return published
 
 
 def _report(published: "Published") -> None:

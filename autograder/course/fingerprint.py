@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from autograder.course.folder import Course
+from autograder.lessons.cells import SETUP, grading
 from autograder.locations import HELPERS, PACKAGE
 
 MARKING_CODE = (
@@ -23,8 +24,10 @@ def digest(*parts: bytes | str | Path) -> str:
 
 def of_marking(course: Course, lesson: str) -> str:
     """All that decides an answer's share of the points."""
-    limits = repr(course.settings.limits)
-    return digest(limits, course.seed_file, PACKAGE / "assessment.py", *_code(MARKING_CODE), *_cases(course, lesson))
+    cells = course.blank_notebook(lesson)["cells"]
+    setup = next("".join(cell["source"]) for cell in cells if grading(cell).get("grade_id") == SETUP)
+    code = [PACKAGE / "assessment.py", HELPERS / "models.py", HELPERS / "fitting.py", *_code(MARKING_CODE)]
+    return digest(repr(course.settings.limits), course.seed_file, setup, *code, *_cases(course, lesson))
 
 
 def of_lesson(course: Course, lesson: str) -> str:

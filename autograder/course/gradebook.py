@@ -5,6 +5,7 @@ as long, and a kill could leave a student half written.
 """
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -15,15 +16,24 @@ from typing import Any
 from nbformat import NotebookNode
 from nbgrader import api, utils
 from sqlalchemy import Column, MetaData, String, Table, bindparam, select
+from sqlalchemy.exc import DatabaseError
 
 from autograder.course.folder import Course
 from autograder.errors import UserError
 from autograder.lessons.cells import grading
 
-# What each grade was about when we last wrote it, so that a manual mark on an answer that then changed is noticed.
-STAMPS = Table("autograder_stamp", MetaData(), Column("id", String, primary_key=True), Column("stamp", String))
+# What each grade was about when we last wrote it, and when a person last marked it. If these differ, the manual mark
+# may be stale. nbgrader's own flag can't tell us: `nbgrader autograde` resets it.
+STAMPS = Table(
+    "autograder_stamps",
+    MetaData(),
+    Column("id", String, primary_key=True),
+    Column("written", String),
+    Column("marked", String),
+)
 GRADES, COMMENTS = api.Grade.__table__, api.Comment.__table__
 SUBMISSIONS, NOTEBOOKS = api.SubmittedAssignment.__table__, api.SubmittedNotebook.__table__
+NOT_IN_A_NAME = re.compile(r"""[,;"<>&\x00-\x1f]|^\W+""")  # nbgrader neither quotes its CSV nor escapes its pages
 
 
 @dataclass(frozen=True)
@@ -60,9 +70,12 @@ def opened(course: Course) -> Iterator[api.Gradebook]:
         with api.Gradebook(f"sqlite:///{partial}") as book:
             STAMPS.create(book.engine)
         partial.replace(course.gradebook_file)
-    with api.Gradebook(f"sqlite:///{course.gradebook_file}") as book:
-        STAMPS.create(book.engine, checkfirst=True)
-        yield book
+    try:
+        with api.Gradebook(f"sqlite:///{course.gradebook_file}") as book:
+            STAMPS.create(book.engine, checkfirst=True)
+            yield book
+    except DatabaseError as error:
+        raise UserError(f"{course.gradebook_file} can't be used: {error.orig}. It holds your manual marks.") from error
 
 
 def register(course: Course, lesson: str, notebook: NotebookNode) -> None:
@@ -92,6 +105,20 @@ def _remove(book: api.Gradebook, cell: Any) -> None:
         book.db.delete(row)
 
 
+def _stamp_when_marked(grade: Any, stored: tuple[str, str | None] | None, now: str) -> str | None:
+    """None without a manual mark. Formgrader clears needs_manual_grade when a mark is entered or resolved."""
+    if grade.manual_score is None:
+        return None
+    written, marked = stored or (now, "unknown")
+    return marked if marked and grade.needs_manual_grade else written
+
+
+def _names(name: str) -> dict[str, str | None]:
+    """From "King, Ada" or "Ada King". Formgrader shows a name only if it has both parts."""
+    last, _, first = name.partition(",") if "," in name else name.rpartition(" ")[::-1]
+    return {key: NOT_IN_A_NAME.sub("", part) or None for key, part in (("last_name", last), ("first_name", first))}
+
+
 class Ledger:
     """One lesson's rows. Nothing is stored until `commit`."""
 
@@ -108,14 +135,14 @@ class Ledger:
             self._rows(GRADES, self.notebook.grade_cells),
             self._rows(COMMENTS, self.notebook.solution_cells),
         )
-        stamps = {row.id: row.stamp for row in self.db.execute(select(STAMPS))}
+        stamps = {row.id: (row.written, row.marked) for row in self.db.execute(select(STAMPS))}
         rescored, restamped = [], []
         for (student, name), row in grades.items():
-            score, needs_a_person = works[student].scores[name], row.needs_manual_grade
-            if stamps.get(row.id) != score.stamp:
-                needs_a_person = score.needs_a_person or (row.id in stamps and row.manual_score is not None)
-                needs_a_person &= row.id in stamps or row.manual_score is None
-                restamped.append({"id": row.id, "stamp": score.stamp})
+            score = works[student].scores[name]
+            marked = _stamp_when_marked(row, stamps.get(row.id), score.stamp)
+            needs_a_person = score.needs_a_person if marked is None else marked != score.stamp
+            if stamps.get(row.id) != (score.stamp, marked):
+                restamped.append({"id": row.id, "written": score.stamp, "marked": marked})
             if (row.auto_score, row.needs_manual_grade) != (score.points, needs_a_person):
                 rescored.append({"key": row.id, "auto_score": score.points, "needs_manual_grade": needs_a_person})
             entries[student][name] = Entry(row.manual_score, row.extra_credit or 0, needs_a_person)
@@ -134,7 +161,7 @@ class Ledger:
 
     def _add_students(self, works: Mapping[str, Work]) -> None:
         students, assignment = api.Student.__table__, self.notebook.assignment_id
-        self._add(students, [{"id": student, "last_name": work.name or None} for student, work in works.items()])
+        self._add(students, [{"id": student, **_names(work.name)} for student, work in works.items()])
         self._add(SUBMISSIONS, [{"assignment_id": assignment, "student_id": student} for student in works])
         found = self.db.execute(select(SUBMISSIONS).where(SUBMISSIONS.c.assignment_id == assignment))
         student_of = {row.id: row.student_id for row in found if row.student_id in works}

@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from datetime import date, datetime, time
 from pathlib import Path
 from typing import Annotated, Any
@@ -29,7 +30,7 @@ memory_mb = 2048
 """
 LESSON = """
 [lessons.{lesson}]
-# due = 2030-03-01 23:59:00  # a date alone means the end of that day
+# due = 2030-03-01 17:00:00  # a date alone means the end of that day
 # extensions = {{ "student id" = 2030-03-04 }}
 # handed_in = {{ "student id" = 2030-03-02 09:30:00 }}  # where the download has no time, or a wrong one
 points = {{ {points} }}
@@ -82,23 +83,34 @@ def read_settings(path: Path, lessons: Collection[str]) -> Settings:
         if unknown := settings.lessons.keys() - lessons:
             raise ValueError(f"there is no lesson called {unknown.pop()}")
         if settings.time_zone:
-            ZoneInfo(settings.time_zone)
+            _require_zone(settings.time_zone)
         for lesson in settings.lessons.values():
             lesson.due = None if lesson.due is None else _moment(lesson.due, settings)
             for times in (lesson.extensions, lesson.handed_in):
                 times.update({student: _moment(value, settings) for student, value in times.items()})
-    except ZoneInfoNotFoundError as error:
-        raise UserError(f'{path}: time_zone is not a known zone. Write it like "America/New_York".') from error
+    except tomllib.TOMLDecodeError as error:
+        advice = "Text needs quotes, numbers a decimal point, and times the form 2030-03-01 17:00:00, with seconds."
+        raise UserError(f"{path}: {error}. {advice}") from error
+    except UnicodeError as error:
+        raise UserError(f"{path} is not UTF-8. Save it in that encoding.") from error
     except ValueError as error:
         raise UserError(f"{path}: {error}") from error
     return settings
+
+
+def _require_zone(name: str) -> None:
+    try:
+        ZoneInfo(name)
+    except (ZoneInfoNotFoundError, ValueError, OSError) as error:
+        raise ValueError(f'time_zone "{name}" is not a known zone. Write it like "America/New_York"') from error
 
 
 def _moment(value: Any, settings: Settings) -> datetime:
     if not settings.time_zone:
         raise ValueError('a time is set, so set time_zone too, at the top of the file: time_zone = "Europe/London"')
     if isinstance(value, str) and value[:4].isdigit():
-        value = (date if len(value) == len("2030-03-01") else datetime).fromisoformat(value)
+        with suppress(ValueError):
+            value = (date if len(value) <= len("2030-03-01") else datetime).fromisoformat(value)
     if not isinstance(value, date):
-        raise ValueError(f"{value!r} is not a time. Write it year first, like 2030-03-01 23:59:00")
+        raise ValueError(f"{value!r} is not a time. Write it year first, like 2030-03-01 17:00:00")
     return settings.zoned(value if isinstance(value, datetime) else datetime.combine(value, time.max))

@@ -14,7 +14,7 @@ from autograder.course.folder import Course
 from autograder.grading.marker import Marker
 from autograder.grading.record import Graded, Receipt, Record
 from autograder.intake import collect
-from autograder.lessons.cells import check_id, grading
+from autograder.lessons.cells import check_id, exercise_points
 from autograder.locations import HELPERS, PACKAGE
 from autograder.sandbox import confinement
 from autograder.sandbox.policy import Policy
@@ -32,9 +32,7 @@ def main(root: Path) -> None:
     policy = Policy(limits.seconds, min(limits.memory_mb, MOST_MEMORY_MB), not confinement.unavailable(), user=NOBODY)
     with closing(Sandbox.under(policy)) as sandbox:
         record = _mark(Marker(course, lesson, sandbox), root / "submission")
-    points = {
-        grading(cell).get("grade_id"): grading(cell).get("points", 0) for cell in course.blank_notebook(lesson)["cells"]
-    }
+    points = exercise_points(course.blank_notebook(lesson))
     results = {
         "tests": [_test(name, graded, points[check_id(name)]) for name, graded in record.exercises.items()],
         "output": record.unreadable or "",

@@ -2,15 +2,16 @@
 
 import importlib
 import tempfile
+from collections.abc import Mapping
 from pathlib import Path
 
 from autograder.course import fingerprint
 from autograder.course.folder import Course
 from autograder.errors import UserError
 from autograder.grading.pool import Batch, Job, available_cores, mark_all
-from autograder.grading.receiving import receive, reread, write_timestamps
+from autograder.grading.receiving import copy_in, find_in_place, is_older, reread, write_timestamps
 from autograder.grading.record import Receipt, Record, read_records
-from autograder.grading.register import read_register, save_register
+from autograder.grading.register import Register, read_register, save_register
 from autograder.intake import collect
 from autograder.sandbox import confinement
 from autograder.sandbox.policy import Policy
@@ -31,48 +32,108 @@ def require_confinement() -> None:
 
 def grade(
     course: Course, lesson: str, source: Path | None, roster: Path | None, confined: bool, processes: int | None
-) -> int:
-    """Leave a current record for every submission, and return how many had their code run."""
+) -> list[str]:
+    """Leave a current record for every submission, and return what to tell the instructor."""
     records, register = read_records(course, lesson), read_register(course, lesson)
     if roster:
         register.roster = read_roster(roster)
-    receipts = {}
-    if source:
-        with tempfile.TemporaryDirectory(prefix="autograder-") as unpacked:
-            functions = [exercise.signature.function for exercise in course.exercises_of(lesson)]
-            intake = collect(source, lesson, functions, Path(unpacked))
-            if not intake.submissions:
-                raise UserError("\n  ".join([f"No submission was found in {source}.", *intake.strays[:10]]))
-            for each in intake.submissions:
-                earlier = records.get(each.student)
-                receipts[each.student] = receive(course, lesson, each, earlier.receipt if earlier else None)
-        register.strays = intake.strays
-    elif not records:
-        raise UserError(f"Nothing has been graded for {lesson} yet. Name the folder or zip of submissions.")
-    receipts |= {student: reread(course, records[student].receipt) for student in records.keys() - receipts.keys()}
+    older = _take_in(course, lesson, source, register, records) if source else []
+    receipts = _receipts(course, lesson, register)
     save_register(course, lesson, register)
 
     limits, hidden = course.settings.limits, [str(path.resolve()) for path in (course.root, source) if path]
     policy = Policy(limits.seconds, limits.memory_mb, confined, hidden)
-    versions = fingerprint.of_marking(course, lesson), fingerprint.of_lesson(course, lesson)
-    batch = Batch(course.root, lesson, policy, *versions)
+    versions = _versions(course, lesson)
     jobs = []
-    for student, receipt in sorted(receipts.items()):
+    for student, receipt in receipts.items():
         write_timestamps(course, lesson, receipt)
-        if job := _job(receipt, records.get(student), batch, course.autograded(lesson, student)):
+        if job := _job(receipt, records.get(student), versions, course.autograded(lesson, student).exists()):
             jobs.append(job)
     del records
+    batch = Batch(course.root, lesson, policy, *versions)
     mark_all(batch, jobs, processes or available_cores(), lambda: importlib.import_module("nbgrader.api"))
-    return sum(job.known is None for job in jobs)
+    ran = sum(job.known is None for job in jobs)
+    lines = [f"Graded {ran} new or affected submission{'s' * (ran != 1)}; {len(receipts) - ran} needed no new run."]
+    return lines + [f"Kept the later attempt that the course already has from: {', '.join(older)}."] * bool(older)
 
 
-def _job(receipt: Receipt, record: Record | None, batch: Batch, notebook: Path) -> Job | None:
+def current_records(course: Course, lesson: str, register: Register) -> dict[str, Record]:
+    """Each student's record, but only if `grade` has nothing left to do: a stale mark must not reach a sheet."""
+    receipts, records = _receipts(course, lesson, register), read_records(course, lesson)
+    versions = _versions(course, lesson)
+    stale = []
+    for student, receipt in receipts.items():
+        record = records.get(student)
+        held_after_fault = record and not record.marking and record.receipt == receipt
+        if not held_after_fault and _job(receipt, record, versions):
+            stale.append(student)
+    if stale:
+        raise UserError(
+            f"The marks of {_some(stale)} are out of date: grading was stopped, or something has changed since. "
+            f"Run `autograder grade {lesson} --course {course.root}` first."
+        )
+    return {student: records[student] for student in receipts}
+
+
+def _take_in(course: Course, lesson: str, source: Path, register: Register, records: Mapping[str, Record]) -> list[str]:
+    """Enter the download in the register. Returns the students whose work in it is older than what we have."""
+    in_place = source.resolve() in (course.root, course.root / "submitted")
+    functions = [exercise.signature.function for exercise in course.exercises_of(lesson)]
+    older = []
+    with tempfile.TemporaryDirectory(prefix="autograder-") as unpacked:
+        intake = collect(source, lesson, functions, Path(unpacked))
+        if not intake.submissions:
+            raise UserError("\n  ".join([f"No submission was found in {source}.", *intake.strays[:10]]))
+        students = {each.student for each in intake.submissions}
+        register.arriving |= students
+        save_register(course, lesson, register)
+        for each in intake.submissions:
+            student, earlier = each.student, register.receipts.get(each.student)
+            # Another lesson's download, graded by mistake, must not shut out the right one.
+            usable = course.submitted(lesson, student).is_dir() and not (
+                student in records and records[student].unreadable
+            )
+            if in_place:
+                register.receipts[student] = find_in_place(course, lesson, each, earlier)
+            elif earlier and usable and is_older(course, each, earlier):
+                older.append(student)
+            else:
+                register.receipts[student] = copy_in(course, lesson, each)
+    register.arriving -= students
+    register.strays = intake.strays
+    save_register(course, lesson, register)
+    return older
+
+
+def _receipts(course: Course, lesson: str, register: Register) -> dict[str, Receipt]:
+    """What is in submitted/ now. Deleting a student's folder there withdraws the work."""
+    if register.arriving:
+        raise UserError(
+            f"Grading was stopped while it took in the work of {_some(sorted(register.arriving))}. "
+            "Run `autograder grade` on that download again."
+        )
+    kept = [student for student in sorted(register.receipts) if course.submitted(lesson, student).is_dir()]
+    if not kept:
+        raise UserError(f"Nothing has been graded for {lesson} yet. Give `autograder grade` the submissions.")
+    return {student: reread(course, register.receipts[student]) for student in kept}
+
+
+def _versions(course: Course, lesson: str) -> tuple[str, str]:
+    return fingerprint.of_marking(course, lesson), fingerprint.of_lesson(course, lesson)
+
+
+def _job(receipt: Receipt, record: Record | None, versions: tuple[str, str], has_notebook: bool = True) -> Job | None:
+    marking, lesson = versions
     if record is None:
         return Job(receipt, "handed in")
     if (record.receipt.digest, record.receipt.problem) != (receipt.digest, receipt.problem):
         return Job(receipt, "a new submission")
-    if record.marking != batch.marking:
+    if record.marking != marking:
         return Job(receipt, "the cases, limits or grader changed" if record.marking else "graded again after a fault")
-    if (record.receipt, record.lesson) != (receipt, batch.lesson_version) or not notebook.exists():
+    if (record.receipt, record.lesson) != (receipt, lesson) or not has_notebook:
         return Job(receipt, record.why, record.exercises)
     return None
+
+
+def _some(students: list[str]) -> str:
+    return ", ".join(students[:3]) + f" and {len(students) - 3} more" * (len(students) > 3)

@@ -1,6 +1,6 @@
 """Keeping a copy of each submission in the course, where nbgrader expects it. No earlier copy is ever lost."""
 
-from datetime import UTC
+from datetime import UTC, datetime
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -11,11 +11,67 @@ from autograder.course.folder import Course
 from autograder.grading.record import Receipt
 from autograder.intake import Submission
 
+TIMESTAMP = "timestamp.txt"
 
-def receive(course: Course, lesson: str, submission: Submission, earlier: Receipt | None) -> Receipt:
-    if earlier and _is_older(course, submission, earlier):
-        return reread(course, earlier)
-    receipt = Receipt(
+
+def copy_in(course: Course, lesson: str, submission: Submission) -> Receipt:
+    """Take in work from a download."""
+    receipt, folder = replace(_receipt(submission), copied=True), course.submitted(lesson, submission.student)
+    folder.mkdir(parents=True, exist_ok=True)
+    data = submission.path.read_bytes() if submission.path else b""
+    _set_aside(folder, lesson, keep=digest(data), to=course.results(lesson) / "earlier" / submission.student)
+    if submission.path is None:
+        return receipt
+    path = folder / f"{lesson}{submission.path.suffix}"
+    files.write(path, data)
+    return replace(receipt, file=path.relative_to(course.root).as_posix(), digest=digest(data))
+
+
+def find_in_place(course: Course, lesson: str, submission: Submission, earlier: Receipt | None) -> Receipt:
+    """Take in work from the course's own submitted/, and change none of its files."""
+    course.submitted(lesson, submission.student).mkdir(parents=True, exist_ok=True)
+    if submission.path is None:
+        return _receipt(submission)
+    path = submission.path.resolve()
+    if course.root / "submitted" not in path.parents:  # it came out of a zip
+        path = course.results(lesson) / "unpacked" / path.name
+        files.write(path, submission.path.read_bytes())
+    file = path.relative_to(course.root).as_posix()
+    if earlier and earlier.copied and _is_our_timestamp(course, submission.handed_in, earlier):
+        return replace(earlier, file=file, problem=None)  # the download knew more than our copy of it does
+    return replace(_receipt(submission), file=file)
+
+
+def reread(course: Course, receipt: Receipt) -> Receipt:
+    """The receipt, with the digest that the stored file has now."""
+    stored = receipt.file and course.root / receipt.file
+    return replace(receipt, digest=digest(stored.read_bytes())) if stored and stored.is_file() else receipt
+
+
+def is_older(course: Course, submission: Submission, earlier: Receipt) -> bool:
+    if not (submission.handed_in and earlier.handed_in):
+        return False
+    new, old = (course.settings.zoned(moment) for moment in (submission.handed_in, earlier.handed_in))
+    return bool(new.tzinfo) == bool(old.tzinfo) and new < old
+
+
+def write_timestamps(course: Course, lesson: str, receipt: Receipt) -> None:
+    """nbgrader counts work as graded only if these two files agree."""
+    submitted = course.submitted(lesson, receipt.student) / TIMESTAMP
+    autograded = course.autograded(lesson, receipt.student).with_name(TIMESTAMP)
+    if receipt.copied and receipt.handed_in:
+        moment = course.settings.zoned(receipt.handed_in)
+        files.write(submitted, (moment.astimezone(UTC) if moment.tzinfo else moment).isoformat())
+    elif receipt.copied:
+        submitted.unlink(missing_ok=True)
+    if receipt.handed_in and submitted.is_file():
+        files.write(autograded, submitted.read_bytes())
+    else:
+        autograded.unlink(missing_ok=True)
+
+
+def _receipt(submission: Submission) -> Receipt:
+    return Receipt(
         student=submission.student,
         name=submission.name,
         problem=submission.problem,
@@ -24,46 +80,12 @@ def receive(course: Course, lesson: str, submission: Submission, earlier: Receip
         origin=submission.origin,
         notes=list(submission.notes),
     )
-    folder = course.submitted(lesson, submission.student)
-    if submission.path is None:
-        folder.mkdir(parents=True, exist_ok=True)
-        return receipt
-    data, path = submission.path.read_bytes(), submission.path.resolve()
-    receipt.digest = digest(data)
-    if folder not in path.parents:
-        path = folder / f"{lesson}{path.suffix}"
-        _set_aside(folder, lesson, keep=receipt.digest, to=course.results(lesson) / "earlier" / submission.student)
-        files.write(path, data)
-    elif earlier and earlier.digest == receipt.digest and earlier.origin:  # our own copy knows less than the download
-        receipt = replace(earlier, handed_in=submission.handed_in or earlier.handed_in)
-    return replace(receipt, file=path.relative_to(course.root).as_posix())
 
 
-def reread(course: Course, receipt: Receipt) -> Receipt:
-    """The receipt of work that is not in this download, checked against the stored file."""
-    stored = receipt.file and course.root / receipt.file
-    return replace(receipt, digest=digest(stored.read_bytes())) if stored and stored.is_file() else receipt
-
-
-def write_timestamps(course: Course, lesson: str, receipt: Receipt) -> None:
-    """nbgrader counts work as graded only if these two files and the gradebook agree."""
-    if receipt.handed_in:
-        moment = course.settings.zoned(receipt.handed_in)
-        text = (moment.astimezone(UTC) if moment.tzinfo else moment).isoformat()
-    for folder in (course.submitted(lesson, receipt.student), course.autograded(lesson, receipt.student).parent):
-        if receipt.handed_in:
-            files.write(folder / "timestamp.txt", text)
-        elif receipt.file and not (folder / "timestamp.txt").is_dir():
-            (folder / "timestamp.txt").unlink(missing_ok=True)
-
-
-def _is_older(course: Course, submission: Submission, earlier: Receipt) -> bool:
-    """Grading last week's download again does not undo this week's attempt."""
-    if not (submission.handed_in and earlier.handed_in):
-        return False
-    new, old = (course.settings.zoned(moment) for moment in (submission.handed_in, earlier.handed_in))
-    own_tree = submission.path and course.root / "submitted" in submission.path.resolve().parents
-    return not own_tree and bool(new.tzinfo) == bool(old.tzinfo) and new < old
+def _is_our_timestamp(course: Course, found: datetime | None, earlier: Receipt) -> bool:
+    """One that was written before the course had a time zone reads back as UTC."""
+    written = earlier.handed_in
+    return not found or bool(written and found in (course.settings.zoned(written), written.replace(tzinfo=UTC)))
 
 
 def _set_aside(folder: Path, lesson: str, keep: str, to: Path) -> None:

@@ -1,4 +1,4 @@
-"""What is kept of each graded submission. Everything under results/ but these and the gradebook can be rebuilt."""
+"""What is kept of each graded submission. The pages and sheets are made from these and the gradebook."""
 
 from datetime import datetime
 from pathlib import Path
@@ -23,6 +23,7 @@ class Receipt(Struct):
     handed_in: datetime | None = None
     flagged_late: bool = False
     origin: str = ""
+    copied: bool = False  # from a download; else it was found in the course's own submitted/
     notes: list[str] = []
 
 

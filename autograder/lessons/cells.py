@@ -26,3 +26,9 @@ def is_written_question(cell: Cell) -> bool:
 def written_points(notebook: Mapping[str, Any]) -> dict[str, float]:
     questions = map(grading, filter(is_written_question, notebook["cells"]))
     return {question["grade_id"]: float(question["points"]) for question in questions}
+
+
+def exercise_points(notebook: Mapping[str, Any]) -> dict[str, float]:
+    """By the grade_id of each check cell."""
+    checks = (grading(cell) for cell in notebook["cells"] if not is_written_question(cell))
+    return {check["grade_id"]: float(check["points"]) for check in checks if check.get("grade")}

@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from IPython.core.inputtransformer2 import TransformerManager
 from nbformat import NotebookNode, from_dict
 from nbformat.v4 import new_code_cell
 
@@ -26,7 +27,7 @@ CHECK = re.compile(r"""\s*check\(["'](\w+)["']\)\s*(#|\Z)""")
 TEST = """check("{name}")
 ### BEGIN HIDDEN TESTS
 from autograder.stock import points_earned
-points_earned("{name}", {points:g})
+points_earned("{name}", {points})
 ### END HIDDEN TESTS"""
 KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
 
@@ -51,7 +52,7 @@ def filled(solved: NotebookNode, exercises: Sequence[Exercise], points: Mapping[
             answer = answers.get(name) or new_code_cell(id=f"answer-{name}")
             answer.source = solution_cell(by_name[name], provided)
             cells.append(_marked(answer, name, solution=True))
-            cell.source = TEST.format(name=name, points=points[name])
+            cell.source = TEST.format(name=name, points=str(points[name]).removesuffix(".0"))
             _marked(cell, check_id(name), grade=True, locked=True, points=points[name])
             rows[f"`{name}`"] = ("automatic", points[name])
         elif is_written_question(cell):
@@ -69,6 +70,9 @@ def filled(solved: NotebookNode, exercises: Sequence[Exercise], points: Mapping[
     for cell in cells:
         if cell.id == POINTS_TABLE:
             cell.source = _points_table(rows)
+    ids = [grading(cell)["grade_id"] for cell in cells if "grade_id" in grading(cell)]
+    if repeated := [name for name in ids if ids.count(name) > 1]:
+        raise UserError(f"Two cells have the id {repeated[0]}. Give one another id in the Create Assignment panel.")
     notebook.cells = cells
     return notebook
 
@@ -103,7 +107,8 @@ def _provided_names(notebook: NotebookNode) -> set[str]:
     setup = next((cell for cell in notebook.cells if cell.id == SETUP), None)
     if setup is None:
         raise UserError("The lesson has lost its set-up cell, the one with the imports. Restore it.")
-    return {node.asname or node.name for node in ast.walk(ast.parse(setup.source)) if isinstance(node, ast.alias)}
+    code = ast.parse(TransformerManager().transform_cell(setup.source))  # it may hold magics
+    return {node.asname or node.name for node in ast.walk(code) if isinstance(node, ast.alias)}
 
 
 def _points_table(rows: Mapping[str, tuple[str, float]]) -> str:

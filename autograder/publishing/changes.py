@@ -12,7 +12,7 @@ def changes(before: Mapping[str, Result], after: Mapping[str, Result], records: 
         old = before.get(student)
         if old and (old.status, old.score, old.max_score) != (new.status, new.score, new.max_score):
             why = records[student].why if student in records else "not handed in"
-            reasons = "; ".join(_reasons(old, new, why)) or (why if None in (old.score, new.score) else "its review")
+            reasons = "; ".join(_reasons(old, new, why))
             lines.append(f"{student}: {_standing(old)} -> {_standing(new)} ({reasons})")
     return lines
 
@@ -24,11 +24,16 @@ def _standing(result: Result) -> str:
 
 def _reasons(old: Result, new: Result, why: str) -> Iterator[str]:
     if old.score is None or new.score is None:
+        by_hand = old.status == "unreadable" and new.exercises and all(m.by_hand for m in new.exercises.values())
+        yield "marked by hand" if by_hand else "handed in" if old.status == "missing" else why
         return
     earlier = old.exercises | old.written
     for name, mark in (new.exercises | new.written).items():
         if reason := _reason(earlier.get(name), mark, why):
             yield f"{name}: {reason}"
+    yield from (f"{name}: gone from the lesson" for name in earlier if name not in new.exercises | new.written)
+    if old.status != new.status:
+        yield new.notes[0].removesuffix(".") if new.status == "review" else "review settled"
     if old.late_penalty != new.late_penalty:
         yield f"late penalty {old.late_penalty:g} -> {new.late_penalty:g}"
 
@@ -40,4 +45,4 @@ def _reason(old: Mark | None, new: Mark, why: str) -> str | None:
         return f"now worth {new.max_score:g} points, not {old.max_score:g}"
     if old.score == new.score:
         return None
-    return "marked by hand" if old.by_hand or new.by_hand else why
+    return "marked by hand" if new.by_hand else "manual mark removed" if old.by_hand else why

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from statistics import fmean, median
 from urllib.parse import quote
 
+from autograder.course.lateness import ONLY_FLAGGED
 from autograder.reports.pages import render
 from autograder.results import Mark, Result
 
@@ -85,6 +86,7 @@ def class_report(lesson: str, results: Mapping[str, Result], strays: Sequence[st
         scored=scored,
         by_status=by_status,
         unmarked=[student for student in scored if student.result.unmarked],
+        flagged_late=[student for student in scored if ONLY_FLAGGED in student.result.notes],
         struggling=sorted((s for s in scored if s.exercise_share < LOW_SHARE), key=lambda s: s.exercise_share),
         reteach=_worth_reteaching(mistakes),
         any_mistakes=bool(mistakes),

@@ -1,6 +1,9 @@
 """Rendering the templates. Every value is escaped, so names and answers stay text."""
 
+import re
+
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
 
 _templates = Environment(
     loader=PackageLoader("autograder.reports"),
@@ -11,6 +14,7 @@ _templates = Environment(
     auto_reload=False,
 )
 _templates.filters["points"] = lambda score: f"{round(score, 2):g}"
+_templates.filters["with_code"] = lambda text: Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
 def render(template_name: str, **values: object) -> str:

@@ -4,6 +4,7 @@ import textwrap
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from autograder.course.lateness import NO_TIME, ONLY_FLAGGED
 from autograder.grading.record import Record
 from autograder.publishing.publish import Published
 from autograder.results import Result
@@ -19,32 +20,44 @@ MOST_LISTED = 20
 def summary(published: Published) -> Iterator[str]:
     results = published.results
     counts = Counter(result.status for result in results.values())
-    yield f"{len(results)} students: " + ", ".join(f"{count} {status}" for status, count in counts.most_common())
-    attention = [f"{key}: {each.status}. {each.notes[0]}" for key, each in results.items() if each.status != "graded"]
+    yield f"{len(results)} student{'s' * (len(results) != 1)}: " + ", ".join(
+        f"{count} {status}" for status, count in counts.most_common()
+    )
+    attention = [f"{_who(k, v)}: {v.status}. {v.notes[0]}" for k, v in results.items() if v.status != "graded"]
     yield from _listed("Needs attention:", attention)
-    untimed = Counter(note for each in results.values() for note in each.notes if "no penalty was applied" in note)
-    lateness = [f"{count} × {note} Times can be entered in settings.toml." for note, count in untimed.items()]
+    untimed = Counter(note for each in results.values() for note in each.notes if note in (ONLY_FLAGGED, NO_TIME))
+    lateness = [f"{count} × {note} Enter times under handed_in in settings.toml." for note, count in untimed.items()]
     yield from _listed("Note:", [*lateness, *published.warnings])
-    if published.changes:
-        yield from ["Changed marks:", *(f"  {line}" for line in published.changes)]
+    yield from changed_marks(published)
     if unmarked := sum(len(result.unmarked) for result in results.values()):
-        yield f"{unmarked} written answers wait for a mark: `autograder mark` opens them."
+        yield f"Written answers that wait for a mark: {unmarked}. `autograder mark` opens them."
     yield f"Open {published.folder / 'report.html'}. Beside it are grades.csv, results.json and feedback/."
+
+
+def changed_marks(published: Published) -> list[str]:
+    return ["Changed marks:", *(f"  {line}" for line in published.changes)] if published.changes else []
 
 
 def _listed(title: str, lines: Sequence[str]) -> Iterator[str]:
     if lines:
         yield from [title, *(f"  {line}" for line in lines[:MOST_LISTED])]
     if len(lines) > MOST_LISTED:
-        yield f"  and {len(lines) - MOST_LISTED} more, which the report lists."
+        yield f"  and {len(lines) - MOST_LISTED} more."
+
+
+def _who(student: str, result: Result) -> str:
+    return f"{student} ({result.name})" if result.name else student
 
 
 def explanation(student: str, result: Result, record: Record | None) -> Iterator[str]:
     score = "no mark" if result.score is None else f"{result.score:g} / {result.max_score:g}"
-    yield f"{student}{f' ({result.name})' if result.name else ''}: {result.status}, {score}"
+    so_far = " so far" * (result.score is not None and not result.final)
+    yield f"{_who(student, result)}: {result.status}, {score}{so_far}"
     if record and record.receipt.file:
         yield f"File: {record.receipt.file}"
     yield from (f"Note: {note}" for note in result.notes)
+    if result.late_penalty:
+        yield f"Late penalty: {result.late_penalty:g}"
     for name, mark in (result.exercises | result.written).items():
         points = "not marked yet" if mark.score is None else f"{mark.score:g} / {mark.max_score:g}"
         yield f"\n{name}: {points}{' (by hand)' * mark.by_hand}"

@@ -1,0 +1,121 @@
+"""Following docs/adding-an-exercise.md, with the code taken from the page."""
+
+import json
+import re
+import shlex
+from contextlib import chdir
+from zipfile import ZipFile
+
+import nbformat
+import pytest
+
+from tests.instructor import LESSON, as_a_student, gradebook, mark_by_hand, nbgrader, on, run, work
+from tests.support import ROOT, cell_of, change_settings, hand_in, results_of
+
+PAGE = (ROOT / "docs" / "adding-an-exercise.md").read_text(encoding="utf-8")
+DECLARATION, CHECK_CELL = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
+PROSE = "Bring your answers to the lab on Friday."
+RIGHT = "def radius(X, centre):\n    return max(np.sqrt(((x - centre) ** 2).sum()) for x in X)"
+SQUARED = RIGHT.replace("np.sqrt", "")
+
+
+def add_cells(course, *cells):
+    path = course / "source" / LESSON / f"{LESSON}.ipynb"
+    notebook = nbformat.read(path, 4)
+    notebook.cells += cells
+    nbformat.write(notebook, path)
+
+
+def declare(course, declaration=DECLARATION):
+    hand_in(course.parent, {re.search(r"`(course/exercises/\w+\.py)`", PAGE)[1]: declaration})
+
+
+@pytest.fixture(scope="module")
+def extended(new_course):
+    """A course that gained the exercise after one notebook was graded and marked."""
+    course = new_course()
+    on(course, "grade", hand_in(course.with_name("early"), {"early.ipynb": work(local_optima="The start.")}))
+    mark_by_hand(course, "early", local_optima=2)
+    declare(course)
+    add_cells(course, nbformat.v4.new_markdown_cell(PROSE), nbformat.v4.new_code_cell(CHECK_CELL))
+    with chdir(course.parent):
+        for line in re.findall(r"```sh\nautograder (.*)\n```", PAGE):
+            run(*shlex.split(line))
+    return course
+
+
+def handed_out(course):
+    with ZipFile(course / "handouts" / f"{LESSON}.zip") as handout:
+        return json.loads(handout.read(f"{LESSON}/{LESSON}.ipynb"))
+
+
+def answered(course, code):
+    notebook = handed_out(course)
+    cell_of(notebook, "radius")["source"] = code
+    return notebook
+
+
+def test_the_handout_has_the_prose_and_a_blank_exercise(extended):
+    text = "".join("".join(cell["source"]) for cell in handed_out(extended)["cells"])
+    assert PROSE in text and "| `radius` | automatic | 4 |" in text and "def radius(X, centre):" in text
+    assert "np.linalg.norm(X - centre" not in text
+
+
+def test_the_self_check_knows_it(extended, tmp_path):
+    cells = ["import numpy as np\nfrom clustering_helpers import check, hint", SQUARED, CHECK_CELL, RIGHT, CHECK_CELL]
+    shown = as_a_student(extended / "handouts" / f"{LESSON}.zip", tmp_path, [*cells, 'hint("radius")'])
+    assert "Returns the squared distance" in shown[2] and "All checks pass" in shown[4] and "each row" in shown[5]
+
+
+def test_grade_knows_it_and_holds_older_notebooks_until_it_is_worth_nothing(extended):
+    notebooks = {"right.ipynb": answered(extended, RIGHT), "squared.ipynb": answered(extended, SQUARED)}
+    on(extended, "grade", hand_in(extended.with_name("inbox"), notebooks | {"blank.ipynb": handed_out(extended)}))
+    results = results_of(extended, LESSON)
+    assert {student: (each["status"], each["score"], each["max_score"]) for student, each in results.items()} == {
+        "right": ("graded", 4, 30),
+        "squared": ("graded", 0, 30),
+        "blank": ("graded", 0, 30),
+        "early": ("review", 22, 30),
+    }
+    assert results["squared"]["exercises"]["radius"]["mistake"] == "Returns the squared distance"
+    assert "handed out before" in results["early"]["notes"][0]
+
+    change_settings(extended, "points = { get_labels", "points = { radius = 0, get_labels")
+    assert "early: 22/30 review -> 22/26" in on(extended, "grade")
+    assert results_of(extended, LESSON)["early"]["status"] == "graded"
+    change_settings(extended, "radius = 0, ", "")
+    on(extended, "grade")
+
+
+def test_stock_autograde_knows_it(extended):
+    notebooks = {"stock-new": answered(extended, RIGHT), "stock-squared": answered(extended, SQUARED)}
+    hand_in(extended / "submitted", {f"{who}/{LESSON}/{LESSON}.ipynb": each for who, each in notebooks.items()})
+    nbgrader(extended, "autograde", LESSON, "--student", "stock-*")
+    with gradebook(extended) as book:
+        assert [book.find_submission(LESSON, student).score for student in notebooks] == [4, 0]
+
+
+def test_a_written_question_can_be_added(course):
+    marking = {"grade": True, "solution": True, "locked": False, "grade_id": "why", "points": 2, "schema_version": 3}
+    add_cells(course, nbformat.v4.new_markdown_cell("The model answer.", metadata={"nbgrader": marking}))
+    run("init", course)
+    assert cell_of(handed_out(course), "why")["source"] == ["YOUR ANSWER HERE"]
+    add_cells(course, nbformat.v4.new_markdown_cell("A copy.", metadata={"nbgrader": marking}))
+    assert "Two cells have the id why" in run("init", course, status=1)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("    points=4,\n", "", "radius.py can't be loaded.*points"),
+        ('name="radius"', 'name="bic"', "Two exercises are called bic"),
+        ('name="radius"', 'name="reach"', "no such exercise"),
+        ('lesson="01_kmeans"', 'lesson="01_k_means"', "belongs to the lesson 01_k_means"),
+        ("random.normal(0, 5, d)", "random.normal(0, 5, e)", "radius.*NameError"),
+        ("X - centre, axis=1", "X - centre, axis=2", "radius.*AxisError"),
+    ],
+)
+def test_a_slip_in_the_declaration_is_named(course, old, new, cause):
+    declare(course, DECLARATION.replace(old, new))
+    add_cells(course, nbformat.v4.new_code_cell(CHECK_CELL))
+    assert re.search(cause, run("init", course, status=1))
