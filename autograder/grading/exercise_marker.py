@@ -1,5 +1,6 @@
 """Marking one student's recovered answers in the sandbox."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,7 +9,9 @@ from autograder.assessment import Assessment, assess
 from autograder.course.folder import Course
 from autograder.grading.record import Graded
 from autograder.recovery.answers import Answer, Program, Recovery
+from autograder.recovery.definitions import Standing
 from autograder.recovery.document import read_cells
+from autograder.recovery.doubts import Doubts
 from autograder.recovery.ready_made import ready_made
 from autograder.sandbox.session import Sandbox
 from clustering_helpers.checking import plain
@@ -17,6 +20,7 @@ from clustering_helpers.checking.report import NOT_ATTEMPTED
 
 # With these, the answer may well work on the student's own machine.
 ENVIRONMENT_ERRORS = ("ModuleNotFoundError", "ImportError", "PermissionError", "FileNotFoundError")
+UNDEFINED = re.compile(r"name '(\w+)'")
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,10 @@ class Attempt:
     program: Program
     stand_ins: list[str]  # the earlier exercises for which right answers were used
     assessment: Assessment
+
+    def merit(self) -> tuple[float, int, bool]:
+        """On a tie, the version that was meant and the run with right earlier answers give the truer diagnosis."""
+        return self.assessment.share, -self.program.standing, bool(self.stand_ins)
 
 
 class ExerciseMarker:
@@ -34,21 +42,23 @@ class ExerciseMarker:
         self.suites = {name: course.suite(exercise) for name, exercise in self.exercises.items()}
         self.hidden = {name: course.hidden_cases(exercise) for name, exercise in self.exercises.items()}
 
-    def mark(self, answers: Mapping[str, Answer]) -> dict[str, Graded]:
+    def mark(self, answers: Mapping[str, Answer], doubts: Doubts) -> dict[str, Graded]:
+        """Each exercise's notes are its bare repairs, which do not name it."""
         programs = {name: answer.versions[0] for name, answer in answers.items() if answer.versions}
         graded: dict[str, Graded] = {}
         for name, answer in answers.items():
             if not answer.versions:
-                graded[name] = Graded(message=NOT_ATTEMPTED, doubt=answer.doubt, notes=answer.notes, code=answer.shown)
+                doubt = doubts.about_unanswered(name, self.exercises[name].answer.__code__.co_argcount)
+                graded[name] = Graded(message=NOT_ATTEMPTED, doubt=doubt, notes=[*answer.repairs], code=answer.shown)
                 continue
             attempts = []
             for attempt in self._attempts(name, answer, programs, graded):
                 attempts.append(attempt)
                 if attempt.assessment.share == 1:
                     break
-            # On a tie, the run with right earlier answers gives the truer diagnosis.
-            best = max(attempts, key=lambda attempt: (attempt.assessment.share, bool(attempt.stand_ins)))
-            programs[name], graded[name] = best.program, self._graded(name, answer, best, graded)
+            best = max((each for each in attempts if each.program.standing < Standing.DRAFT), key=Attempt.merit)
+            doubt = self._doubt(name, best, max(attempts, key=Attempt.merit), doubts)
+            programs[name], graded[name] = best.program, _graded(answer, best, doubt, graded)
         return graded
 
     def _attempts(
@@ -58,14 +68,16 @@ class ExerciseMarker:
         for program in answer.versions:
             used = self._used_by(name, {**programs, name: program})
             replaced = [other for other in used if other in earlier]
-            own_first = all(earlier[other].share == 1 for other in replaced)
-            for stand_ins in (([], replaced) if own_first else (replaced, [])) if replaced else ([],):
+            choices = [[], replaced] if replaced else [[]]
+            if any(earlier[other].share < 1 for other in replaced):
+                choices.reverse()
+            for stand_ins in choices:
                 sources = {other: programs[other].sources for other in used if other in programs}
                 linked = sources | dict.fromkeys(stand_ins) | {name: program.sources}
                 right = [other for other in earlier if stand_ins]
                 with self.sandbox.running(
                     [(self.signatures[other], code) for other, code in linked.items()],
-                    [(self.signatures[other], self._solutions[other]) for other in right],
+                    [(self.signatures[other], self._solutions[other].sources) for other in right],
                 ) as run:
                     assessment = assess(self.suites[name], self.hidden[name], run)
                 yield Attempt(program, stand_ins, assessment)
@@ -78,36 +90,46 @@ class ExerciseMarker:
         return [other for other in self.exercises if other in used[1:]]
 
     @cached_property
-    def _solutions(self) -> dict[str, list[str]]:
+    def _solutions(self) -> dict[str, Program]:
         answers = Recovery(read_cells(self.source.read_bytes(), ".ipynb"), self.setup, self.signatures).answers()
-        return {name: answer.versions[0].sources for name, answer in answers.items()}
+        return {name: answer.versions[0] for name, answer in answers.items()}
 
-    def _graded(self, name: str, answer: Answer, best: Attempt, earlier: Mapping[str, Graded]) -> Graded:
-        report, failure = best.assessment.report, best.assessment.failure
-        replaced = [other for other in best.stand_ins if earlier[other].share < 1]
-        return Graded(
-            share=best.assessment.share,
-            message=report.message,
-            mistake=report.cause.title if report.cause else None,
-            doubt=self._doubt(name, answer, best),
-            code=best.program.shown,
-            panel=as_html(report),
-            failure=plain.dumps(failure) if failure else "",
-            notes=[
-                *answer.notes,
-                *best.program.notes,
-                *(f"{name} was marked with a right {other}, so that no mistake costs twice." for other in replaced),
-            ],
-        )
-
-    def _doubt(self, name: str, answer: Answer, best: Attempt) -> str | None:
-        program, report = best.program, best.assessment.report
-        allowed = self.exercises[name].answer.__code__.co_names
+    def _doubt(self, name: str, marked: Attempt, best_of_all: Attempt, doubts: Doubts) -> str | None:
+        program = marked.program
+        allowed = {read for statement in self._solutions[name].written for read in statement.reads}
         if finished := ready_made([*program.setup, *program.written], allowed):
             return f"{name} uses the ready-made {finished}."
-        if program.superseded:
+        if best_of_all is not marked:
+            share = best_of_all.assessment.share
+            return (
+                f"{name} was marked as it stands, but would earn {share:.0%} with a draft from elsewhere in the file."
+            )
+        if program.standing is Standing.CONTESTED:
             return f"{name} was marked on an earlier definition, which does better than the last one."
-        for outcome in (verdict.outcome for verdict in report.verdicts):
-            if outcome.error in ENVIRONMENT_ERRORS or (outcome.error == "NameError" and answer.loads_other_code):
-                return f"{name} needs a package, file or right that it lacks here ({outcome.error}: {outcome.detail})."
+        if program.doubt_if_zero and not marked.assessment.share:
+            return program.doubt_if_zero
+        errors = {(each.outcome.error, each.outcome.detail): None for each in marked.assessment.report.verdicts}
+        for error, detail in errors:
+            undefined = error == "NameError" and UNDEFINED.match(detail)
+            if error in ENVIRONMENT_ERRORS or (undefined and doubts.may_set(undefined[1])):
+                return f"{name} needs something that it lacks here ({error}: {detail})."
         return None
+
+
+def _graded(answer: Answer, best: Attempt, doubt: str | None, earlier: Mapping[str, Graded]) -> Graded:
+    report, failure = best.assessment.report, best.assessment.failure
+    replaced = [other for other in best.stand_ins if earlier[other].share < 1]
+    return Graded(
+        share=best.assessment.share,
+        message=report.message,
+        mistake=report.cause.title if report.cause else None,
+        doubt=doubt,
+        code=best.program.shown,
+        panel=as_html(report),
+        failure=plain.dumps(failure) if failure else "",
+        notes=[
+            *answer.repairs,
+            *best.program.repairs,
+            *(f"Marked with a right {other}, so that no mistake costs twice" for other in replaced),
+        ],
+    )

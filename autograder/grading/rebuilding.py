@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from autograder.grading.record import Record
+from autograder.grading.record import Graded, Record
 from autograder.lessons.cells import check_id, grading
 
 # Formgrader shows Markdown as HTML inside the instructor's Jupyter. A space disarms a tag or a link, and leaves
@@ -21,13 +21,15 @@ def rebuilt(blank: Mapping[str, Any], record: Record) -> str:
         if name in record.exercises and record.exercises[name].code:
             cell = cell | {"source": record.exercises[name].code}
         elif name in checks:
-            graded = checks[name]
-            outputs: list[Any] = [{"output_type": "stream", "name": "stdout", "text": graded.doubt}] * bool(
-                graded.doubt
-            )
-            shown = {"text/plain": graded.message} | ({"text/html": graded.panel} if graded.panel else {})
-            cell = cell | {"outputs": [*outputs, {"output_type": "display_data", "data": shown, "metadata": {}}]}
+            cell = cell | {"outputs": _outputs(checks[name])}
         elif record.written.get(name):
             cell = cell | {"source": TAG_OR_LINK.sub(r"\g<0> ", record.written[name])}
         cells.append(cell)
     return json.dumps({**blank, "cells": cells})
+
+
+def _outputs(graded: Graded) -> list[dict[str, Any]]:
+    shown = {"text/plain": graded.message} | ({"text/html": graded.panel} if graded.panel else {})
+    doubt = {"output_type": "stream", "name": "stdout", "text": graded.doubt}
+    verdict = {"output_type": "display_data", "data": shown, "metadata": {}}
+    return [doubt, verdict] if graded.doubt else [verdict]

@@ -6,17 +6,19 @@ from dataclasses import dataclass
 from importlib.util import decode_source
 from typing import Any
 
+from autograder.recovery.scripts import script_cells
+
 MOST_CELLS = 10_000
 MOST_PICTURES = 50  # in one cell
 MOST_CODE = 2_000_000  # characters
-SCRIPT_CELL = re.compile(r"^# ?(?:In ?\[.*\]:?|%%.*)$", re.MULTILINE)
+MOST_LINES = 100_000  # of code
 
 
 class Unreadable(Exception):
     """The file can't be graded. The message says why."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Cell:
     source: str
     is_code: bool = True
@@ -27,17 +29,28 @@ class Cell:
 def read_cells(data: bytes, suffix: str) -> list[Cell]:
     if not data.strip():
         raise Unreadable("The file is empty.")
-    cells = _script_cells(data) if suffix == ".py" else _notebook_cells(data)
-    if len(cells) > MOST_CELLS or sum(len(cell.source) for cell in cells if cell.is_code) > MOST_CODE:
-        raise Unreadable(f"The file has more than {MOST_CELLS:,} cells or {MOST_CODE:,} characters of code.")
+    is_script = suffix == ".py" and not data.startswith(b"{")  # a notebook is sometimes just renamed
+    cells = _script_cells(data) if is_script else _notebook_cells(data)
+    code = [cell.source for cell in cells if cell.is_code]
+    _limit(sum(map(len, code)), MOST_CODE, "characters of code")
+    _limit(sum(source.count("\n") for source in code), MOST_LINES, "lines of code")
     return cells
+
+
+def _limit(count: int, most: int, what: str) -> None:
+    if count > most:
+        raise Unreadable(f"The file has more than {most:,} {what}.")
 
 
 def _script_cells(data: bytes) -> list[Cell]:
     try:
-        return [Cell(source) for source in SCRIPT_CELL.split(decode_source(data))]
+        script = decode_source(data)
     except (SyntaxError, ValueError, LookupError) as error:
         raise Unreadable(f"The script is not text that Python can read: {error}.") from error
+    _limit(len(script), MOST_CODE, "characters of code")
+    sources = script_cells(script)
+    _limit(len(sources), MOST_CELLS, "cells")
+    return [Cell(_cleaned(source)) for source in sources]
 
 
 def _notebook_cells(data: bytes) -> list[Cell]:
@@ -50,24 +63,33 @@ def _notebook_cells(data: bytes) -> list[Cell]:
     cells = [cell for sheet in sheets for cell in _field(sheet, "cells", list)]
     if not cells:
         raise Unreadable("The file is JSON, but holds no notebook cells.")
+    _limit(len(cells), MOST_CELLS, "cells")
     return [_cell(cell) for cell in cells]
 
 
 def _cell(cell: Any) -> Cell:
-    source = "".join(
-        _field(cell, key, str) or "".join(map(str, _field(cell, key, list))) for key in ("source", "input")
-    )
+    source = _text(cell, "source") or _text(cell, "input")
     if len(attachments := _field(cell, "attachments", dict)) <= MOST_PICTURES:
         for name, formats in attachments.items():  # a pasted picture goes into the text, and so travels with it
             for kind in ("image/png", "image/jpeg", "image/gif"):
                 if picture := "".join(_field(formats, kind, str).split()):
                     source = source.replace(f"(attachment:{name})", f"(data:{kind};base64,{picture})", 1)
     return Cell(
-        source=re.sub(r"\r\n?", "\n", source).encode(errors="replace").decode(),
+        source=_cleaned(source),
         is_code=_field(cell, "cell_type", str) not in ("markdown", "raw", "heading"),
         grade_id=_field(_field(_field(cell, "metadata", dict), "nbgrader", dict), "grade_id", str),
         id=_field(cell, "id", str),
     )
+
+
+def _text(cell: Any, key: str) -> str:
+    """Text is stored whole or as lines, which some tools write without their endings."""
+    lines = [line for line in _field(cell, key, list) if isinstance(line, str)]
+    return _field(cell, key, str) or ("" if any("\n" in line for line in lines) else "\n").join(lines)
+
+
+def _cleaned(source: str) -> str:
+    return re.sub(r"\r\n?", "\n", source).encode(errors="replace").decode()
 
 
 def _field(parent: Any, key: str, kind: type) -> Any:

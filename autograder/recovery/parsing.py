@@ -1,103 +1,111 @@
-"""Splitting a cell into top-level statements. Magics are understood, and a syntax error spoils only its statement."""
+"""Splitting a cell into top-level statements. A syntax error spoils only the statement that it is in."""
 
 import ast
 import re
 import warnings
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
-from autograder.recovery.statement import Statement
+from autograder.recovery.mending import FOR_A_CELL, FOR_A_STATEMENT, Mend
+from autograder.recovery.statement import NOT_PYTHON, Statement
 
-MOST_ERRORS = 60
-WRAPPING_MAGICS = ("time", "timeit", "capture", "prun")  # they run the code that follows them
-STARTS_STATEMENT = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
-LOOKS_MAGIC = re.compile(r"\s*([%!?]|>>>|In \[)|.*(=\s*[%!]|\?\s*$)")
-
-
-@lru_cache(maxsize=256)  # most cells are the lesson's own, and the same for everyone
-def parse_cell(source: str) -> tuple[Statement, ...]:
-    lines, found = source.lstrip("\ufeff").split("\n"), {}
-    for attempt in range(MOST_ERRORS):
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                module = ast.parse("\n".join(lines))
-        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-            row = min(_row_of(error), len(lines) - 1)
-            if (not attempt or LOOKS_MAGIC.match(lines[row])) and (python := _without_magics(lines)) != lines:
-                lines = python
-                continue
-            start, end = _statement_around(lines, row)
-            found[start] = [Statement.broken("\n".join(lines[start:end]))]
-            lines[start:end] = [""] * (end - start)
-        else:
-            for index, node in enumerate(module.body):
-                found.setdefault(node.lineno - 1, []).extend(
-                    _statements(node, lines, module.body[index + 1 : index + 2])
-                )
-            return tuple(statement for row in sorted(found) for statement in found[row])
-    return (Statement.broken(source),)
+LONGEST_CACHED = 5_000  # characters
+TOKEN = re.compile(
+    r"""
+      \"\"\"(?s:.*?)\"\"\" | '''(?s:.*?)''' | "(?:\\.|[^"\\\n])*+"? | '(?:\\.|[^'\\\n])*+'? | \#.* | \\\n
+    | (?P<decorator> ^@ )
+    | (?P<opens> [(\[{] )
+    | (?P<closes> [)\]}] )
+    | (?P<surely_new> \n (?= (?:def|class|import|from)[ ] | @\w | [\w.]++[ ]*=[^=] ) )
+    | (?P<new> \n (?! (?:else|elif|except|finally)\b | [\s\#)\]}] ) )
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
 
 
-def _row_of(error: Exception) -> int:
-    """The line to blame, from 0. An empty block is blamed on its header, not on the innocent line after it."""
-    header = re.search(r"indented block .* on line (\d+)", str(error))
-    return max((int(header[1]) if header else getattr(error, "lineno", None) or 1) - 1, 0)
+class Parsed(NamedTuple):
+    statements: tuple[Statement, ...]
+    repairs: tuple[str, ...]
+
+    @property
+    def is_whole(self) -> bool:
+        return all(statement.node for statement in self.statements)
 
 
-def _statement_around(lines: list[str], row: int) -> tuple[int, int]:
-    start = next((above for above in range(row, -1, -1) if STARTS_STATEMENT.match(lines[above])), 0)
-    end = next((below for below in range(row + 1, len(lines)) if STARTS_STATEMENT.match(lines[below])), len(lines))
-    return start, end
+def parse_cell(source: str) -> Parsed:
+    """Most cells are the lesson's own, and the same for everyone, so they are parsed once."""
+    return _parse_cached(source) if len(source) <= LONGEST_CACHED else _parse(source)
 
 
-def _without_magics(lines: list[str]) -> list[str]:
-    from IPython.core.inputtransformer2 import TransformerManager
+def _parse(source: str) -> Parsed:
+    source, statements, repairs = _mended(source, FOR_A_CELL)
+    if statements is None:
+        statements = []
+        for piece in _pieces(source):
+            _, found, mends = _mended(piece, FOR_A_STATEMENT)
+            statements += [Statement.broken(piece)] if found is None else found
+            repairs += [] if found is None else mends
+    return Parsed(tuple(statements), tuple(dict.fromkeys(repairs)))
 
+
+_parse_cached = lru_cache(maxsize=256)(_parse)
+
+
+def _mended(code: str, mends: Sequence[Mend]) -> tuple[str, list[Statement] | None, list[str]]:
+    """Mend the code until it parses. Returns the code, its statements if it does, and the repairs made."""
+    statements, repairs = _statements(code), []
+    for repair, mend in mends:
+        if statements is None and (changed := mend(code)) != code:
+            code, statements = changed, _statements(changed)
+            repairs.append(repair)
+    return code, statements, repairs
+
+
+def _pieces(code: str) -> Iterator[str]:
+    """Cut before each unindented line that starts a statement. Python's own tokenizer gives up at an error."""
+    start, depth, decorating = 0, 0, False
+    for token in TOKEN.finditer(code):
+        kind = token.lastgroup
+        depth = max(depth + (kind == "opens") - (kind == "closes"), 0)
+        if kind == "surely_new" or (kind == "new" and not depth):
+            if not decorating:
+                yield code[start : token.start()]
+                start = token.end()
+            depth, decorating = 0, False
+        decorating |= kind == "decorator"
+    yield code[start:]
+
+
+def _statements(code: str) -> list[Statement] | None:
     try:
-        python = TransformerManager().transform_cell("\n".join(lines))
-    except Exception:  # IPython itself treats any failure here as an error in the cell
-        return lines
-    return lines if python.strip() == "\n".join(lines).strip() else python.split("\n")
+        with warnings.catch_warnings(action="ignore"):
+            nodes = ast.parse(code).body
+        lines, starts = code.split("\n"), Counter(node.lineno for node in nodes)
+        statements = []
+        for node in nodes:
+            shares_a_line = node.col_offset or starts[node.end_lineno or 0] > (node.lineno == node.end_lineno)
+            for part in _independent_parts(node):
+                source = ast.unparse(part) if shares_a_line or part is not node else _source(node, lines)
+                statements.append(Statement.of(source, part))
+        return statements
+    except NOT_PYTHON:
+        return None
 
 
-def _statements(node: ast.stmt, lines: list[str], following: list[ast.stmt]) -> Iterator[Statement]:
-    start = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
-    text = "\n".join(lines[start - 1 : node.end_lineno])
-    try:
-        if (wrapped := _wrapped_code(node)) is not None:
-            yield from parse_cell(wrapped)
-        elif isinstance(node, ast.Import):  # one missing package must not take the others with it
-            yield from (Statement.of(ast.unparse(each), each) for each in (ast.Import([name]) for name in node.names))
-        elif "get_ipython" in text:
-            yield Statement.of(ast.unparse(node := _Unwrap().visit(node)), node)
-        elif node.col_offset or any(other.lineno == node.end_lineno for other in following):
-            yield Statement.of(ast.unparse(node), node)  # it shares a line with another statement
-        else:
-            yield Statement.of(text, node)
-    except RecursionError:
-        yield Statement.broken(text)
-
-
-def _wrapped_code(node: ast.AST) -> str | None:
-    """The code inside a statement such as `%time f()`, as IPython rewrites it."""
+def _independent_parts(node: ast.stmt) -> list[ast.stmt]:
+    """One failing import, or one line of scratch work under a script's main guard, must not take others with it."""
     match node:
-        case ast.Expr(ast.Call(ast.Attribute(attr="run_line_magic" | "run_cell_magic"), [ast.Constant(name), *rest])):
-            code = rest[-1].value if rest and isinstance(rest[-1], ast.Constant) else None
-            return code if name in WRAPPING_MAGICS and isinstance(code, str) else None
-    return None
+        case ast.Import(names):
+            return [ast.Import([name]) for name in names]
+        case ast.ImportFrom(module, names, level):
+            return [ast.ImportFrom(module, [name], level) for name in names]
+        case ast.If(ast.Compare(ast.Name("__name__"), [ast.Eq()]), body):
+            return [part for each in body for part in _independent_parts(each)]
+    return [node]
 
 
-class _Unwrap(ast.NodeTransformer):
-    """Replaces `%time statement` and `x = %time expression` inside a function by the code itself."""
-
-    def visit_Expr(self, node: ast.Expr) -> ast.AST | list[ast.stmt]:
-        return self._timed(node) or node
-
-    def visit_Assign(self, node: ast.Assign) -> ast.AST:
-        match self._timed(ast.Expr(node.value)):
-            case [ast.Expr(value)]:
-                node.value = value
-        return node
-
-    def _timed(self, node: ast.Expr) -> list[ast.stmt]:
-        return [statement.node for statement in parse_cell(_wrapped_code(node) or "") if statement.node]
+def _source(node: ast.stmt, lines: list[str]) -> str:
+    start = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
+    return "\n".join(lines[start - 1 : node.end_lineno])

@@ -2,108 +2,165 @@
 
 import ast
 import builtins
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from functools import cache
 
-from autograder.recovery.statement import Statement
+from autograder.recovery.listing import Line
+from autograder.recovery.statement import is_blank
+
+MOST_IMPORTS = 20  # of one name
 
 
-@dataclass(frozen=True)
-class Line:
-    """A statement at its place in the notebook."""
+class Reading(Enum):
+    """Which value a function sees of a name that is set more than once."""
 
-    position: int
-    cell: int
-    statement: Statement
+    PLAIN = auto()  # the nearest, leaving out whatever looks like scratch work
+    CELL_END = auto()  # what Python had when the answer's cell was done
+    NOTEBOOK_END = auto()
+    FIRST = auto()
+
+
+@dataclass
+class History:
+    """The statements that touch one name, each list in the notebook's order."""
+
+    changes: list[Line] = field(default_factory=list)
+    settings: list[Line] = field(default_factory=list)  # without updates from other cells
+    definitions: list[Line] = field(default_factory=list)
+    imports: dict[str, Line] = field(default_factory=dict)  # by source
+
+    def add(self, name: str, line: Line) -> None:
+        statement = line.statement
+        sets = name in statement.sets
+        if not sets and (not self.changes or self.changes[-1].statement.is_import):
+            return  # a patch to a library or to the lesson's data
+        self.changes.append(line)
+        if (sets and not statement.is_update) or not self.settings or self.settings[-1].section == line.section:
+            self.settings.append(line)
+        if name in statement.defines and statement.node and not isinstance(statement.node, ast.For | ast.While):
+            self.definitions.append(line)
+        if statement.is_import and len(self.imports) < MOST_IMPORTS:
+            self.imports.setdefault(statement.source, line)
 
 
 class Slicer:
-    def __init__(self, lines: Sequence[Line], setup: Mapping[str, Statement], answers: Collection[str]) -> None:
-        """`setup` has what the lesson provides; `answers` names the exercises' functions, which are linked later."""
+    def __init__(self, lines: Sequence[Line], setup: Collection[str], answers: Mapping[str, int | None]) -> None:
+        """`setup` names what the lesson provides. `answers` has the section where each exercise's function is."""
         self.setup, self.answers = setup, answers
-        self.binders: dict[str, list[Line]] = defaultdict(list)
-        self.mutators: dict[str, list[Line]] = defaultdict(list)
+        self.section_ends = {line.section: line.position + 1 for line in lines}
+        self.histories: dict[str, History] = defaultdict(History)
         for line in lines:
-            for name in line.statement.defines | line.statement.assigns:
-                self.binders[name].append(line)
-            for name in line.statement.mutates:
-                self.mutators[name].append(line)
+            for name in line.statement.sets | line.statement.mutates:
+                self.histories[name].add(name, line)
+        self._outside_other_answers = cache(self._changes_outside_other_answers)
 
-    def needed_by(self, site: Line, function: str, prefer_last: bool = False) -> list[Line]:
-        """The site and all that it depends on, in an order that runs.
-
-        Where a name is set more than once, the nearest setting is used or, with `prefer_last`, the final one.
-        """
-        needs: dict[Line, list[Line]] = {site: self._mutators(function, site)}
-        pending = [site, *needs[site]]
-        for line in pending:
-            found = [
-                each for name in sorted(line.statement.reads) for each in self._for(name, line, function, prefer_last)
-            ]
-            needs[line] = [*needs.get(line, ()), *found]
-            pending += [each for each in dict.fromkeys(found) if each not in pending]
+    def needed_by(self, site: Line, function: str, reading: Reading) -> list[Line]:
+        """The site, which defines the function, and all that it depends on, in an order that runs."""
+        needs: dict[Line, list[Line]] = {}
+        pending = [site]
+        while pending:
+            if (reader := pending.pop()) not in needs:
+                names = sorted(reader.statement.reads)
+                needs[reader] = [line for name in names for line in self._for(name, reader, site, function, reading)]
+                pending += needs[reader]
         return _in_running_order(needs)
 
-    def _for(self, name: str, reader: Line, function: str, prefer_last: bool) -> list[Line]:
-        if name.lstrip(".") in self.answers and name != function:
+    def _for(self, name: str, reader: Line, site: Line, function: str, reading: Reading) -> list[Line]:
+        if name == function and name in site.statement.sets and reader.statement.reads_later:
+            last = _before(self.histories[name].changes, self.section_ends[site.section])
+            return [last] if last and name in last.statement.mutates else []  # recursion, or `f.calls = 0`
+        if name != function and name.lstrip(".") in self.answers:
+            return self._own_copy(name, site, reading)
+        chosen = self._choose(name, reader, site, reading) if name in self.histories else None
+        if chosen is None:
+            is_known = name.startswith(".") or name in self.setup or name in reader.statement.sets
+            may_be_starred = not is_known and (reading is not Reading.PLAIN or not hasattr(builtins, name))
+            return list(self.histories["*"].imports.values()) if may_be_starred else []
+        # An import may fail and leave an earlier one in force, and `import a.b` adds to `import a`.
+        imports = self.histories[name].imports.values() if chosen.statement.is_import else ()
+        return [*(line for line in imports if line.position < chosen.position or _adds_submodule(line)), chosen]
+
+    def _own_copy(self, name: str, site: Line, reading: Reading) -> list[Line]:
+        """Another exercise's answer is linked in later, unless this answer's cell has its own helper of that name."""
+        last = _before(self.histories[name].definitions, self.section_ends[site.section])
+        if not last or is_blank(last.statement.node) or not last.section == site.section != self.answers.get(name):
             return []
-        options = [line for line in self.binders.get(name, ()) if line is not reader]
-        if name == function and name in reader.statement.defines:  # recursion
-            return []
-        if name in self.setup:  # scratch work can't rebind these, but the answer's own cell may import its own
-            options = [line for line in options if line.cell == reader.cell and name in line.statement.defines]
-            options = [line for line in options if _is_import(line) or isinstance(line.statement.node, ast.FunctionDef)]
-        elif hasattr(builtins, name):
-            options = [line for line in options if name in line.statement.defines]
-        if not options:
-            return self._star_imports(name, reader)
-        options = [line for line in options if line.statement.node] or options
-        chosen = options[-1] if prefer_last and name != function else _nearest(options, reader)
-        submodules = [line for line in options if _imports_submodule(line)] if _is_import(chosen) else []
-        return [chosen, *submodules, *self._mutators(name, chosen)]
+        is_surely_own = site.cell.grade_id and reading is not Reading.FIRST
+        return [last] if is_surely_own or reading is Reading.PLAIN else []
 
-    def _star_imports(self, name: str, reader: Line) -> list[Line]:
-        if name in self.setup or name.startswith("."):
-            return []
-        stars = self.binders.get("*", [])
-        return [line for line in stars if line.cell == reader.cell] if hasattr(builtins, name) else stars
+    def _choose(self, name: str, reader: Line, site: Line, reading: Reading) -> Line | None:
+        history, statement = self.histories[name], reader.statement
+        if (name in statement.sets or name in statement.mutates) and not statement.reads_later:
+            return self._updated_by(name, reader, reading)
+        plain = self._plain_choice(name, reader)
+        if reading is Reading.PLAIN:
+            return plain
+        if not statement.reads_later:
+            return _before(history.changes, reader.position) or plain
+        if reading is Reading.CELL_END:
+            return _before(history.changes, self.section_ends[site.section]) or plain
+        changes = self._outside_other_answers(name, site.section)
+        if not changes:
+            return plain
+        if reading is Reading.FIRST:
+            return changes[0]
+        return plain if plain and plain.position > changes[-1].position else changes[-1]
 
-    def _mutators(self, name: str, binder: Line) -> list[Line]:
-        """What fills in the object, later in the same cell."""
-        if _is_import(binder):
-            return []
-        end = min((line.position for line in self.binders[name] if line.position > binder.position), default=1e9)
-        return [m for m in self.mutators.get(name, ()) if m.cell == binder.cell and binder.position < m.position < end]
+    def _updated_by(self, name: str, reader: Line, reading: Reading) -> Line | None:
+        """The value that the reader goes on from. A block's working variable owes nothing to other cells."""
+        if reading is not Reading.PLAIN:
+            return _before(self.histories[name].changes, reader.position)
+        last = _before(self.histories[name].settings, reader.position)
+        is_working_variable = reader.statement.is_update and name in reader.statement.sets
+        return None if last and is_working_variable and last.section != reader.section else last
+
+    def _plain_choice(self, name: str, reader: Line) -> Line | None:
+        """A definition beats an assignment, the reader's own cell another one, and a line above one below."""
+        history = self.histories[name]
+        options = history.definitions or history.settings
+        above, below = _before(options, reader.position), _after(options, reader.position)
+        if above and above.section == reader.section and history.definitions:
+            return above
+        if name in self.setup or hasattr(builtins, name):
+            return None
+        if history.definitions:
+            return below if below and below.section == reader.section else above or below
+        return above or (below and _before(options, self.section_ends[below.section]))
+
+    def _changes_outside_other_answers(self, name: str, section: int) -> list[Line]:
+        others = set(self.answers.values()) - {section}
+        return [line for line in self.histories[name].changes if line.section not in others]
 
 
-def _nearest(options: list[Line], reader: Line) -> Line:
-    options = [line for line in options if line.cell == reader.cell] or options
-    return next((line for line in reversed(options) if line.position < reader.position), options[0])
+def _before(lines: list[Line], position: int) -> Line | None:
+    index = bisect_left(lines, position, key=lambda line: line.position)
+    return lines[index - 1] if index else None
 
 
-def _is_import(line: Line) -> bool:
-    return isinstance(line.statement.node, ast.Import | ast.ImportFrom)
+def _after(lines: list[Line], position: int) -> Line | None:
+    index = bisect_left(lines, position + 1, key=lambda line: line.position)
+    return lines[index] if index < len(lines) else None
 
 
-def _imports_submodule(line: Line) -> bool:
+def _adds_submodule(line: Line) -> bool:
     node = line.statement.node
     return isinstance(node, ast.Import) and "." in node.names[0].name and not node.names[0].asname
 
 
 def _in_running_order(needs: Mapping[Line, list[Line]]) -> list[Line]:
-    """Imports first, then the notebook's order; a statement waits for any name that is only set further down."""
+    """Imports first, functions as late as they can be, and each statement after those that it needs."""
     order: dict[Line, None] = {}
     started = set()
-
-    def add(line: Line) -> None:
-        if line not in started:
+    stack = sorted(needs, key=lambda line: (not line.statement.is_import, line.statement.reads_later, line.position))
+    stack.reverse()
+    while stack:
+        if (line := stack[-1]) in started:
+            order[stack.pop()] = None
+        else:
             started.add(line)
-            for other in needs[line]:
-                if not other.statement.mutates & (line.statement.defines | line.statement.assigns):
-                    add(other)
-            order[line] = None
-
-    for line in sorted(needs, key=lambda line: (not _is_import(line), line.position)):
-        add(line)
+            stack += [other for other in reversed(needs[line]) if other not in started]
     return list(order)

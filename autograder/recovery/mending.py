@@ -1,0 +1,62 @@
+"""Undoing what IPython, copying and pasting do to Python code. Only code that fails to parse is mended."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+
+MAGICS = "Passed over magics and shell lines"
+PASTED = "Removed pasted prompts, quotes or special characters"
+INDENTATION = "Repaired the indentation"
+
+Mend = tuple[str, Callable[[str], str]]  # what to tell the student, and what to do
+
+SPACES = dict.fromkeys("\xa0\u2002\u2003\u2007\u2009\u202f\u3000", " ")
+INVISIBLE = dict.fromkeys("\0\x1a\xad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff", "")
+PLAIN_SPACES = str.maketrans(SPACES | INVISIBLE)
+PLAIN_SIGNS = str.maketrans("\u2018\u2019\u201c\u201d\u201e\u2212\u2013", '\'\'"""--')
+
+FIRST_INDENT = re.compile(r"^([ \t]*+)[^\s#]", re.MULTILINE)
+INDENT = re.compile(r"^[ \t]+", re.MULTILINE)
+FENCE = re.compile(r"^[ \t]*+```.*", re.MULTILINE)
+FIRST_PROMPT = re.compile(r"^(>>>|In ?\[[\d *]*\]:)", re.MULTILINE)
+PROMPT = re.compile(r"^(>>>|In ?\[[\d *]*\]:| *+\.\.\.+:|\.\.\.) ?", re.MULTILINE)
+TIMING = re.compile(r"^([ \t]*+(?:[\w, ]++= *+)?)%(?:time|timeit|prun) +(?:-[nr] ?\d+ +|-\w +)*+", re.MULTILINE)
+MAGIC = re.compile(r"^([ \t]*+)(?:(?:[\w, ]++= *+)?(?:%%?[a-zA-Z]|!(?!=)).*|\?.*|[\w.]++\?+ *$)", re.MULTILINE)
+CELL_MAGIC = re.compile(r"^%%[a-zA-Z].*", re.MULTILINE)
+
+
+def first_indent(code: str) -> str:
+    found = FIRST_INDENT.search(code)
+    return found[1] if found else ""
+
+
+def _without_prompts(code: str) -> str:
+    return PROMPT.sub("", code) if FIRST_PROMPT.search(code) else code
+
+
+def _dedented(code: str) -> str:
+    indent = first_indent(code)
+    return "\n".join(line.removeprefix(indent) for line in code.split("\n"))
+
+
+def _without_magics(code: str) -> str:
+    """The code after %time still runs, as it does in IPython."""
+    return MAGIC.sub(r"\1pass", TIMING.sub(r"\1", code))
+
+
+def _without_tabs(code: str) -> str:
+    return INDENT.sub(lambda indent: indent[0].expandtabs(4), code)
+
+
+FOR_A_CELL: list[Mend] = [
+    (PASTED, lambda code: code.translate(PLAIN_SPACES)),
+    (PASTED, partial(FENCE.sub, "")),
+    (PASTED, _without_prompts),
+    (MAGICS, partial(CELL_MAGIC.sub, "")),
+    (INDENTATION, _dedented),
+]
+FOR_A_STATEMENT: list[Mend] = [
+    (MAGICS, _without_magics),
+    (INDENTATION, _without_tabs),
+    (PASTED, lambda code: code.translate(PLAIN_SIGNS)),
+]
