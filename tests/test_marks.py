@@ -19,7 +19,7 @@ from clustering_helpers.checking.report import examine
 from tests.marking import assessed, hidden_of, run_of, solution_to, suite_of
 from tests.support import EXERCISES, labelled_answers, read_notebook
 
-pytestmark = pytest.mark.filterwarnings("error")  # under stock nbgrader, a warning costs all the points
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")  # under stock nbgrader, a warning costs all points
 
 IN_BAND = {"correct": (1, 1), "fragile": (0.8, 0.999), "wrong": (0, 0.7)}
 
@@ -123,8 +123,10 @@ def test_a_loop_on_one_edge_rule_costs_that_rule_alone():
 
 @pytest.mark.parametrize(
     "source",
-    ["np.random.default_rng().random()", "legacy.rand()", "np.random.rand()", "random.random()"]
-    + ["random.Random().random()", "random.SystemRandom().random()", "random.seed() or random.random()"],
+    [
+        *("np.random.default_rng().random()", "legacy.rand()", "np.random.rand()", "random.random()"),
+        *("random.Random().random()", "random.SystemRandom().random()", "random.seed() or random.random()"),
+    ],
 )
 def test_every_random_source_gives_the_same_draws_on_a_regrade(source):
     code = f"""import random

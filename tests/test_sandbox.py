@@ -137,7 +137,7 @@ def test_what_right_answers_use_still_works():
         (["np.ones(10**9)"], "raised"),
         (["open('big', 'wb').write(bytes(10**8))"], "raised"),
         (["for i in range(10**9): open(str(i), 'w').close()"], "crashed"),
-        (["return answer()"], "raised"),
+        (["def again(): again()", "again()"], "raised"),
         (["sys.exit()"], "raised"),
         (["input()"], "raised"),
         (["os._exit(0)"], "crashed"),

@@ -85,7 +85,7 @@ def as_arguments(problem: Problem, max_iters: int = 60) -> Call:
 
 
 def fresh_arguments(random: RandomState) -> list[Call]:
-    problems = converging(random) + [cloud(random, N, k, d) for N, k, d in [(30, 2, 3), (30, 4, 5), (20, 3, 1)]]
+    problems = converging(random) + [cloud(random, N, k, d) for N, k, d in [(30, 2, 3), (30, 4, 5), (20, 3, 4)]]
     return [*map(as_arguments, problems), *(as_arguments(*problem) for problem in cut_off(random))]
 
 

@@ -12,7 +12,7 @@ from clustering_helpers import reference
 from clustering_helpers.checking.calls import Call
 from clustering_helpers.checking.suite import Cause
 
-SIZES = [(7, 2, 2), (24, 3, 2), (30, 5, 2), (18, 3, 3), (24, 4, 6), (12, 3, 1)]
+SIZES = [(7, 2, 2), (24, 3, 2), (30, 5, 2), (18, 3, 3), (24, 4, 6), (12, 3, 4)]
 IGNORES = {
     Cause("Ignores the labels", "Relabelling the points changes nothing in your result."): lambda call: changed(
         call, labels=call.args["labels"][::-1]

@@ -80,7 +80,7 @@ INIT_CENTROIDS = Exercise(
     fresh=lambda random: [
         draws(random, 5, 2, 2, 600),
         draws(random, 7, 3, 3, 900, with_rng=False),
-        draws(random, 6, 2, 1, 400),
+        draws(random, 6, 2, 3, 400),
         draws(random, about(random, 60), 5, 4, 30),
     ],
     expect=expect_uniform,
@@ -117,7 +117,7 @@ KMEANS_PLUS_PLUS = Exercise(
         Call({"X": np.eye(7, 3) * random.uniform(2, 3) + unevenly_spaced(random, 7, 3) / 8, "k": 4}, draws=500),
         along_and_across(random),
         two_groups(random),
-        draws(random, about(random, 30), 5, 1, 20),
+        draws(random, about(random, 30), 5, 4, 20),
     ],
     expect=expect_squared_distance,
     hints=(

@@ -140,7 +140,7 @@ def _syscall_rules() -> Any:
 
 def _compiled(rules: Any) -> Callable[[], None]:
     """libseccomp's own `load` compiles the filter again in every child, which costs more than a right answer does."""
-    with open(os.memfd_create("filter"), "w+b", buffering=0) as file:
+    with os.fdopen(os.memfd_create("filter"), "w+b", buffering=0) as file:
         rules.export_bpf(file)
         program = ctypes.create_string_buffer(os.pread(file.fileno(), file.tell(), 0), file.tell())
     prctl = ctypes.CDLL(None, use_errno=True).prctl

@@ -96,7 +96,7 @@ def _idle_lines(signature: Signature, namespace: Namespace, call: Call) -> float
         return count
 
     totals, debugger = [], sys.gettrace()
-    for extra in (0, EXTRA_UPDATES):
+    for extra in (0, EXTRA_UPDATES, EXTRA_UPDATES):  # twice, in case a progress bar or a finaliser adds lines
         lines = 0
         sys.settrace(count)
         try:
@@ -106,4 +106,4 @@ def _idle_lines(signature: Signature, namespace: Namespace, call: Call) -> float
         finally:
             sys.settrace(debugger)
         totals.append(lines)
-    return (totals[1] - totals[0]) / EXTRA_UPDATES
+    return (min(totals[1:]) - totals[0]) / EXTRA_UPDATES
