@@ -10,6 +10,7 @@ import psutil
 import pytest
 
 from autograder.course.folder import Course
+from autograder.errors import UserError
 from autograder.grading import pool
 from autograder.grading.batch import grade
 from autograder.grading.marker import Marker
@@ -92,6 +93,13 @@ def test_a_fault_of_ours_is_a_review_and_is_tried_again(course, monkeypatch):
     assert "The grader failed" in results["raises"].notes[0]
     autograder("grade", LESSON, inbox, "--course", course)
     assert {(each["status"], each["score"]) for each in results_of(course, LESSON).values()} == {("graded", 30)}
+
+
+def test_a_sandbox_that_cannot_start_stops_the_run_and_marks_nobody(course, monkeypatch):
+    monkeypatch.setattr("sys.executable", "/bin/false")
+    with pytest.raises(UserError, match="Nothing was graded"):
+        grade(Course(course), LESSON, hand_in(course.with_name("inbox"), CLASS), None, True, 1)
+    assert records_in(course) == 0
 
 
 def test_a_file_over_the_size_limit_is_refused_unread(course):

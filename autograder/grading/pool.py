@@ -16,9 +16,11 @@ from tqdm import tqdm
 
 from autograder import files
 from autograder.course.folder import Course
+from autograder.errors import UserError
 from autograder.grading.marker import Marker
 from autograder.grading.rebuilding import rebuilt
 from autograder.grading.record import Graded, Receipt, save_record
+from autograder.sandbox.launcher import SandboxFault
 from autograder.sandbox.policy import Policy
 from autograder.sandbox.session import Sandbox
 
@@ -48,6 +50,10 @@ class Clerk:
         self.batch, self.course = batch, Course(batch.root)
         self.marker = Marker(self.course, batch.lesson, sandbox)
         self.blank = self.course.blank_notebook(batch.lesson)
+        try:
+            sandbox.verify()
+        except SandboxFault as fault:  # it would fail for everyone, so leave the marks as they are
+            raise UserError(f"Student code can't be run on this machine: {fault}. Nothing was graded.") from fault
 
     def do(self, job: Job) -> None:
         receipt, lesson, fault = job.receipt, self.batch.lesson, job.fault

@@ -6,6 +6,7 @@ import os
 import site
 import struct
 import sys
+import tempfile
 from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 from typing import Any
@@ -140,7 +141,7 @@ def _syscall_rules() -> Any:
 
 def _compiled(rules: Any) -> Callable[[], None]:
     """libseccomp's own `load` compiles the filter again in every child, which costs more than a right answer does."""
-    with os.fdopen(os.memfd_create("filter"), "w+b", buffering=0) as file:
+    with tempfile.TemporaryFile(buffering=0) as file:
         rules.export_bpf(file)
         program = ctypes.create_string_buffer(os.pread(file.fileno(), file.tell(), 0), file.tell())
     prctl = ctypes.CDLL(None, use_errno=True).prctl

@@ -35,6 +35,12 @@ class Sandbox:
         self.watchdog.close()
         self.launcher.close()
 
+    def verify(self) -> None:
+        """Raise SandboxFault unless a trivial answer runs."""
+        with self.running([(Signature("answer"), ["def answer(): return 1"])]) as run:
+            if (outcome := run([Call()])[0]).ended != "returned":
+                raise SandboxFault(f"a trivial answer {outcome.ended} {outcome.detail}")
+
     @contextmanager
     def running(self, programs: Programs, stand_ins: Programs = ()) -> Iterator[Run]:
         """A way to run calls on the answer. `stand_ins` has the right code for the programs without sources."""

@@ -98,7 +98,7 @@ class Labels(Expected):
         wrong = self.wrong(actual).sum()
         if wrong and not np.isin(actual, range(k)).all():
             return f"`{self.output}` holds values other than the whole numbers from 0 to {k - 1}"
-        return f"{wrong} of {N} points have the wrong label" if wrong else None
+        return f"you give the wrong label to {wrong} of {N} points" if wrong else None
 
     @property
     def value(self) -> np.ndarray:

@@ -96,7 +96,7 @@ def picture_of(verdict: Verdict, output: str | None) -> Scatter | Bars | None:
             return drawn
         if isinstance(expected, Labels) and X is not None and actual.size == len(X):
             wrong = expected.wrong(actual)
-            alt = f"The points by their right label; the {wrong.sum()} that you label otherwise are ringed."
+            alt = "The points by their right label. Rings mark those that you label otherwise."
             return Scatter(alt, X, expected.value, wrong, given if len(outputs) == 1 else {})
         if isinstance(expected, Close) and np.squeeze(actual).shape == np.squeeze(expected.value).shape:
             return _numbers(expected, actual, inputs, verdict)
@@ -112,7 +112,7 @@ def _numbers(expected: Close, actual: np.ndarray, inputs: dict[str, Any], verdic
         return Scatter(alt, inputs["X"], inputs.get("idx"), marks=marks)
     if expected.view == "shares":
         wrong = expected.wrong(actual).sum(axis=1) > 0
-        alt = f"The points by their likeliest component; the {wrong.sum()} with wrong responsibilities are ringed."
+        alt = "The points by their likeliest component. Rings mark those with wrong responsibilities."
         return Scatter(alt, inputs["X"], right.argmax(axis=1), wrong, {"centre": inputs["mu"]})
     if expected.view == "covariances" and right.shape[1] > 1 and isinstance(mu := expectation_on(verdict, "mu"), Close):
         outlines = {name: _ellipses(mu.value, sigma) for name, sigma in (("expected", right), ("yours", yours))}
