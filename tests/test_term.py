@@ -11,6 +11,7 @@ from tests.instructor import FARTHEST, LESSON, READY_MADE, mark_by_hand, on, row
 from tests.support import change_settings, results_of
 
 PEOPLE = ["Ada", "Bo", "Cy", "Di", "Ed", "Flo", "Gus"]
+BOS_PROSE = {"local_optima": "Bad luck.", "cluster_shapes": "Any shape."}
 ON_TIME, TWO_DAYS_LATE = "2030-03-01-16-00-00", "2030-03-03-09-30-00"
 
 
@@ -88,7 +89,7 @@ def test_a_whole_term(course, lms):
     change_settings(course, "# due", "due")
     handed_in = {
         "Ada": (work(local_optima="It depends on the start."), ON_TIME),
-        "Bo": (work(get_labels=FARTHEST, local_optima="Bad luck."), ON_TIME),
+        "Bo": (work(get_labels=FARTHEST, **BOS_PROSE), ON_TIME),
         "Cy": (work(cluster_shapes="They are round."), TWO_DAYS_LATE),
         "Di": (work(), TWO_DAYS_LATE),
         "Ed": (work(get_labels=READY_MADE), ON_TIME),
@@ -104,7 +105,7 @@ def test_a_whole_term(course, lms):
     assert all(why in printed for why in ("not marked yet: local_optima", "under review", "unreadable", "nothing hand"))
 
     mark_by_hand(course, ada, "Say why.", local_optima=2)
-    mark_by_hand(course, bo, local_optima=1)
+    mark_by_hand(course, bo, local_optima=1, cluster_shapes=0)
     mark_by_hand(course, cy, cluster_shapes=3)
     mark_by_hand(course, ed, check_get_labels=4)
     change_settings(course, '# extensions = { "student id"', f'extensions = {{ "{di}"')
@@ -116,10 +117,11 @@ def test_a_whole_term(course, lms):
 
     change_settings(course, "convergence = 10", "convergence = 14")
     change_settings(course, "extensions = { ", f'extensions = {{ "{bo}" = 2030-03-03, ')
-    printed = term.grade(handed_in | {"Bo": (work(local_optima="Bad luck."), TWO_DAYS_LATE)})
+    printed = term.grade(handed_in | {"Bo": (work(**BOS_PROSE), TWO_DAYS_LATE)})
     assert "Graded 1 new or affected submission;" in printed
     assert f"{ada}: 22/26 -> 26/30 (convergence: now worth 14 points, not 10)" in printed
     assert f"{bo}: 11/26 -> 25/30 (get_labels: a new submission; convergence: now worth" in printed
+    assert printed.count(" -> ") == 6  # five totals and one late penalty
     term.exported({"Ada": 26, "Bo": 25, "Cy": 27 * 0.8, "Di": 24, "Ed": 18}, 30)
     with ZipFile(course / "results" / LESSON / "feedback.zip") as pages:
         assert len(pages.namelist()) == 6

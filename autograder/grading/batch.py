@@ -4,15 +4,21 @@ import importlib
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
+from msgspec.structs import replace
+
+from autograder import files
 from autograder.course import fingerprint
 from autograder.course.folder import Course
 from autograder.errors import UserError
 from autograder.grading.pool import Batch, Job, available_cores, mark_all
+from autograder.grading.rebuilding import rebuilt
 from autograder.grading.receiving import copy_in, find_in_place, is_older, reread, write_timestamps
-from autograder.grading.record import Receipt, Record, read_records
+from autograder.grading.record import Receipt, Record, read_records, save_record
 from autograder.grading.register import Register, read_register, save_register
 from autograder.intake import collect
+from autograder.lessons.cells import written_points
 from autograder.sandbox import confinement
 from autograder.sandbox.policy import Policy
 from autograder.sheets import read_roster
@@ -44,10 +50,17 @@ def grade(
     limits, hidden = course.settings.limits, [str(path.resolve()) for path in (course.root, source) if path]
     policy = Policy(limits.seconds, limits.memory_mb, confined, hidden)
     versions = _versions(course, lesson)
-    jobs = []
+    blank, jobs = course.blank_notebook(lesson), []
     for student, receipt in receipts.items():
         write_timestamps(course, lesson, receipt)
-        if job := _job(receipt, records.get(student), versions, course.autograded(lesson, student).exists()):
+        record, notebook = records.get(student), course.autograded(lesson, student)
+        job = _job(receipt, record, versions, notebook.exists())
+        if job and job.known is not None and record and _has_every_answer(record, blank):
+            # Not read again: beside the new lesson, the old one's text would look like the student's own.
+            record = replace(record, receipt=receipt, lesson=versions[1])
+            files.write(notebook, rebuilt(blank, record))
+            save_record(course, lesson, record)
+        elif job:
             jobs.append(job)
     del records
     batch = Batch(course.root, lesson, policy, *versions)
@@ -133,6 +146,10 @@ def _job(receipt: Receipt, record: Record | None, versions: tuple[str, str], has
     if (record.receipt, record.lesson) != (receipt, lesson) or not has_notebook:
         return Job(receipt, record.why, record.exercises)
     return None
+
+
+def _has_every_answer(record: Record, blank: Mapping[str, Any]) -> bool:
+    return bool(record.unreadable) or record.written.keys() == written_points(blank).keys()
 
 
 def _some(students: list[str]) -> str:

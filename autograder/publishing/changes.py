@@ -10,7 +10,7 @@ def changes(before: Mapping[str, Result], after: Mapping[str, Result], records: 
     lines = []
     for student, new in after.items():
         old = before.get(student)
-        if old and (old.status, old.score, old.max_score) != (new.status, new.score, new.max_score):
+        if old and _standing(old) != _standing(new):
             why = records[student].why if student in records else "not handed in"
             reasons = "; ".join(_reasons(old, new, why))
             lines.append(f"{student}: {_standing(old)} -> {_standing(new)} ({reasons})")
