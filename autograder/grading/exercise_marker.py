@@ -20,7 +20,7 @@ from clustering_helpers.checking.report import NOT_ATTEMPTED
 
 # With these, the answer may well work on the student's own machine.
 ENVIRONMENT_ERRORS = ("ModuleNotFoundError", "ImportError", "PermissionError", "FileNotFoundError")
-UNDEFINED = re.compile(r"name '(\w+)'")
+UNDEFINED = re.compile(r"(?:name|'\w+Model' object has no attribute) '(\w+)'")
 
 
 @dataclass(frozen=True)
@@ -110,7 +110,7 @@ class ExerciseMarker:
             return program.doubt_if_zero
         errors = {(each.outcome.error, each.outcome.detail): None for each in marked.assessment.report.verdicts}
         for error, detail in errors:
-            undefined = error == "NameError" and UNDEFINED.match(detail)
+            undefined = error in ("NameError", "AttributeError") and UNDEFINED.match(detail)
             if error in ENVIRONMENT_ERRORS or (undefined and doubts.may_set(undefined[1])):
                 return f"{name} needs something that it lacks here ({error}: {detail})."
         return None

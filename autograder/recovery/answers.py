@@ -62,7 +62,7 @@ class Recovery:
             signatures[name].function: next((site.section for site in sites), None)
             for name, sites in self.sites.items()
         }
-        self.slicer = Slicer(own, self.setup, sections)
+        self.slicer = Slicer(self.lines, self.setup, sections)
         self.has_tags = any(cell.grade_id for cell in cells)
         self.spoilt_sections = {line.section for line in own if not line.statement.node}
 

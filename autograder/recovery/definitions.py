@@ -55,8 +55,11 @@ class Definitions:
 
     def doubt_if_zero(self, site: Line) -> str | None:
         """Why a person should look if the definition earns nothing."""
+        header = (f"def {self.signature.function}", "@")
         if not self.filled:
             return f"{self.name} has no plain definition, and what sets {self.signature.function} does not work as one."
+        if site.statement.is_update or not (site.statement.node or site.statement.source.startswith(header)):
+            return f"{self.name} is tangled up with other code, which may be why it fails."
         if keeps_placeholder(self._function_in(site.statement)):
             return f"{self.name} has code, but `raise NotImplementedError` was left in it."
         return None

@@ -42,12 +42,9 @@ class Doubts:
         return None
 
     def may_set(self, name: str) -> bool:
-        """Whether the notebook may set the name in a way that recovery can't follow."""
-        hidden = re.compile(rf"\bglobal [\w, ]{{0,200}}\b{name}\b")
-        in_text = re.compile(rf"^(def |class )?{name}\b ?[(:=]", re.MULTILINE)
-        return any(
-            LOADS_NAMES.search(cell.source) or hidden.search(cell.source)
-            if cell.is_code
-            else in_text.search(cell.source)
-            for cell in self.recovery.cells
+        """Whether the notebook may set a name that an answer lacked, in a way that recovery can't follow."""
+        setting = re.compile(
+            rf"\b(def|class) {name}\b|^(\w+Model\.)?{name} ?=|\bglobal [\w, ]{{0,200}}\b{name}\b", re.MULTILINE
         )
+        cells = self.recovery.cells
+        return any(setting.search(cell.source) or (cell.is_code and LOADS_NAMES.search(cell.source)) for cell in cells)

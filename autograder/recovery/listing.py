@@ -57,7 +57,7 @@ def _retyped(cells: Sequence[Cell], functions: Collection[str]) -> set[Cell]:
     """The text cells that hold an answer which no code cell has filled in."""
     retyped = set()
     for function in functions:
-        holders = [cell for cell in cells if f"def {function}(" in cell.source]
+        holders = [cell for cell in cells if f"def {function}" in cell.source]
         if texts := {cell for cell in holders if not cell.is_code}:
             code = (each for cell in holders if cell.is_code for each in parse_cell(cell.source).statements)
             if not any(function in each.defines and not is_blank(each.node) for each in code):

@@ -13,10 +13,12 @@ Mend = tuple[str, Callable[[str], str]]  # what to tell the student, and what to
 SPACES = dict.fromkeys("\xa0\u2002\u2003\u2007\u2009\u202f\u3000", " ")
 INVISIBLE = dict.fromkeys("\0\x1a\xad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff", "")
 PLAIN_SPACES = str.maketrans(SPACES | INVISIBLE)
-PLAIN_SIGNS = str.maketrans("\u2018\u2019\u201c\u201d\u201e\u2212\u2013", '\'\'"""--')
+FULL_WIDTH = {0xFF01 + offset: ord("!") + offset for offset in range(94)}  # from East Asian keyboards
+PLAIN_SIGNS = FULL_WIDTH | str.maketrans("\u2018\u2019\u201c\u201d\u201e\u2212\u2013", '\'\'"""--')
 
 FIRST_INDENT = re.compile(r"^([ \t]*+)[^\s#]", re.MULTILINE)
 INDENT = re.compile(r"^[ \t]+", re.MULTILINE)
+STRAY_INDENT = re.compile(r"^ {1,3}(?=\S)", re.MULTILINE)
 FENCE = re.compile(r"^[ \t]*+```.*", re.MULTILINE)
 FIRST_PROMPT = re.compile(r"^(>>>|In ?\[[\d *]*\]:)", re.MULTILINE)
 PROMPT = re.compile(r"^(>>>|In ?\[[\d *]*\]:| *+\.\.\.+:|\.\.\.) ?", re.MULTILINE)
@@ -45,7 +47,10 @@ def _without_magics(code: str) -> str:
 
 
 def _without_tabs(code: str) -> str:
-    return INDENT.sub(lambda indent: indent[0].expandtabs(4), code)
+    """A tab is as wide as the first indent, if that is made of spaces."""
+    first = INDENT.search(code)
+    width = len(first[0]) if first and first[0] in ("  ", " " * 8) else 4
+    return INDENT.sub(lambda indent: indent[0].expandtabs(width), code)
 
 
 FOR_A_CELL: list[Mend] = [
@@ -59,4 +64,5 @@ FOR_A_STATEMENT: list[Mend] = [
     (MAGICS, _without_magics),
     (INDENTATION, _without_tabs),
     (PASTED, lambda code: code.translate(PLAIN_SIGNS)),
+    (INDENTATION, partial(STRAY_INDENT.sub, "")),
 ]

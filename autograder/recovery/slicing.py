@@ -4,13 +4,13 @@ import ast
 import builtins
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cache
 
 from autograder.recovery.listing import Line
-from autograder.recovery.statement import is_blank
+from autograder.recovery.statement import Statement, is_blank
 
 MOST_IMPORTS = 20  # of one name
 
@@ -48,8 +48,10 @@ class History:
 
 
 class Slicer:
-    def __init__(self, lines: Sequence[Line], setup: Collection[str], answers: Mapping[str, int | None]) -> None:
-        """`setup` names what the lesson provides. `answers` has the section where each exercise's function is."""
+    def __init__(
+        self, lines: Sequence[Line], setup: Mapping[str, Statement], answers: Mapping[str, int | None]
+    ) -> None:
+        """`setup` has what the lesson provides. `answers` has the section where each exercise's function is."""
         self.setup, self.answers = setup, answers
         self.section_ends = {line.section: line.position + 1 for line in lines}
         self.histories: dict[str, History] = defaultdict(History)
@@ -80,6 +82,8 @@ class Slicer:
             is_known = name.startswith(".") or name in self.setup or name in reader.statement.sets
             may_be_starred = not is_known and (reading is not Reading.PLAIN or not hasattr(builtins, name))
             return list(self.histories["*"].imports.values()) if may_be_starred else []
+        if name in self.setup and chosen.statement.source == self.setup[name].source:
+            return []
         # An import may fail and leave an earlier one in force, and `import a.b` adds to `import a`.
         imports = self.histories[name].imports.values() if chosen.statement.is_import else ()
         return [*(line for line in imports if line.position < chosen.position or _adds_submodule(line)), chosen]
@@ -99,10 +103,11 @@ class Slicer:
         plain = self._plain_choice(name, reader)
         if reading is Reading.PLAIN:
             return plain
-        if not statement.reads_later:
-            return _before(history.changes, reader.position) or plain
-        if reading is Reading.CELL_END:
-            return _before(history.changes, self.section_ends[site.section]) or plain
+        if reading is Reading.CELL_END or not statement.reads_later:
+            moment = self.section_ends[site.section] if statement.reads_later else reader.position
+            if plain and plain.position >= moment:  # it is only set further down
+                moment = self.section_ends[plain.section]
+            return _before(history.changes, moment)
         changes = self._outside_other_answers(name, site.section)
         if not changes:
             return plain
@@ -127,9 +132,7 @@ class Slicer:
             return above
         if name in self.setup or hasattr(builtins, name):
             return None
-        if history.definitions:
-            return below if below and below.section == reader.section else above or below
-        return above or (below and _before(options, self.section_ends[below.section]))
+        return below if history.definitions and below and below.section == reader.section else above or below
 
     def _changes_outside_other_answers(self, name: str, section: int) -> list[Line]:
         others = set(self.answers.values()) - {section}

@@ -81,7 +81,7 @@ class Statement:
 
     @property
     def is_update(self) -> bool:
-        """Whether what it sets may depend on, or stay at, the value before."""
+        """Whether it is a block or `+=`, so that what it sets may depend on the value before."""
         return isinstance(self.node, (*BLOCKS, ast.AugAssign))
 
     @property
