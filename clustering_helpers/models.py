@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextvars import ContextVar
+from functools import lru_cache
 from typing import Any, Literal
 
 import numpy as np
@@ -12,6 +13,11 @@ drawing = ContextVar("drawing", default=True)  # off while an answer is being ch
 
 KMEANS_STARTS = 10
 BLOCK = 2048
+
+
+@lru_cache(maxsize=64)  # making a generator takes longer than labelling the lesson's data
+def _starting_rows(N: int, k: int) -> np.ndarray:
+    return np.random.RandomState(2).permutation(N)[:k].copy()
 
 
 class Model:
@@ -35,7 +41,7 @@ class KmeansModel(Model):
 
     def __init__(self, X: np.ndarray, k: int, max_iters: int) -> None:
         super().__init__(X, k, max_iters)
-        self.centroids = self.X[np.random.RandomState(2).permutation(self.N)[:k]]
+        self.centroids = self.X[_starting_rows(self.N, k)]
 
     def get_labels(self, X: np.ndarray, centroids: np.ndarray) -> Any:
         raise NotImplementedError("Fill in and run the get_labels cell first.")

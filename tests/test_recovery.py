@@ -132,6 +132,12 @@ def test_a_written_answer_is_blank_only_if_nothing_could_be_it(cells, expected):
     assert written_answers(cells, LESSON, ["q"])["q"][0] == expected
 
 
+def test_a_points_table_from_before_a_change_is_not_taken_for_an_answer():
+    lesson = [Cell("| a | 5 |", False, id="points-table"), Cell("Why?", False), Cell(PLACEHOLDER, False, "why")]
+    handed_in = [Cell("| a | 3 |", False, id="points-table"), *lesson[1:]]
+    assert written_answers(handed_in, lesson, ["why"]) == {"why": ("", None)}
+
+
 def test_a_pasted_picture_travels_with_its_text():
     cell = {"cell_type": "markdown", "source": "![](attachment:a)", "attachments": {"a": {"image/png": "QQ=="}}}
     assert cells_of({"cells": [cell]})[0].source == "![](data:image/png;base64,QQ==)"

@@ -21,6 +21,7 @@ from clustering_helpers.checking.swapping import Namespace
 from clustering_helpers.datasets import fixed_sets
 
 TRACE_DRAWS = 6  # a random mistake's frequencies are measured on this many times the draws
+MOST_HIDDEN_DRAWS = 200
 PER_POINT = ("X", "idx", "labels", "r")
 
 NOTEBOOK_X = Cause(
@@ -49,17 +50,23 @@ def namespace_with(exercise: Exercise, answer: Answer) -> Namespace:
 
 
 def hidden_cases(exercise: Exercise, seed: str) -> list[Case]:
-    """Fresh and edge cases. The seed is hashed, so that the cases do not give it away."""
+    """The public cases already measure a random answer's frequencies closely, so these make fewer draws."""
+    calls = _drawn_calls(exercise, seed)
+    return [_case(exercise, replace(call, draws=min(call.draws, MOST_HIDDEN_DRAWS))) for call in calls]
+
+
+def _drawn_calls(exercise: Exercise, seed: str) -> list[Call]:
+    """Fresh and edge calls. The seed is hashed, so that they do not give it away."""
     digest = hashlib.sha256(f"{seed} {exercise.name}".encode()).digest()
     random = np.random.RandomState(np.frombuffer(digest, "<u4"))
     calls = exercise.fresh(random)
     calls += [replace(call, group=rule.name) for rule in exercise.rules for call in rule.draw(random)]
-    return [_case(exercise, replace(call, seed=int(random.randint(2**31 - 1)))) for call in calls]
+    return [replace(call, seed=int(random.randint(2**31 - 1))) for call in calls]
 
 
 def public_suite(exercise: Exercise, position: int) -> Suite:
     fixed = [replace(exercise.fixed(X), group=FIXED, seed=seed) for seed, X in enumerate(fixed_sets().values())]
-    cases = [_case(exercise, call) for call in fixed] + hidden_cases(exercise, "public")
+    cases = [_case(exercise, call) for call in (*fixed, *_drawn_calls(exercise, "public"))]
     suite = Suite(
         name=exercise.name,
         lesson=exercise.lesson,

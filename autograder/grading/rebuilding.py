@@ -10,7 +10,7 @@ from autograder.lessons.cells import check_id, grading
 
 # Formgrader shows Markdown as HTML inside the instructor's Jupyter. A space disarms a tag or a link, and leaves
 # formulas as they are. Pasted pictures stay.
-TAG_OR_LINK = re.compile(r"<(?=[A-Za-z/!?])|\](?=:|\((?!data:image/(?:png|jpeg|gif);base64,[\w+/=]+\)))")
+TAG_OR_LINK = re.compile(r"<(?=[A-Za-z/!?])|\\(?=href)|\](?=:|\((?!data:image/(?:png|jpeg|gif);base64,[\w+/=]+\)))")
 
 
 def rebuilt(blank: Mapping[str, Any], record: Record) -> str:

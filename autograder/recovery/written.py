@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
+from autograder.lessons.cells import POINTS_TABLE
 from autograder.recovery.document import Cell
 from autograder.recovery.parsing import parse_cell
 from autograder.recovery.scripts import uncommented
@@ -30,7 +31,7 @@ def written_answers(
 
     placed = {part for text in found.values() for part in _paragraphs(text or "")}
     placed |= {part for source in known for part in _paragraphs(source)}
-    prose = (part for cell in cells if not cell.is_code for part in _paragraphs(cell.source))
+    prose = (part for cell in cells if _may_be_typed_in(cell) for part in _paragraphs(cell.source))
     unplaced = _joined(part for part in prose if part not in placed) if not all(found.values()) else ""
     answers: dict[str, tuple[str, str | None]] = {}
     for question, text in found.items():
@@ -39,6 +40,11 @@ def written_answers(
         else:
             answers[question] = f"{NOT_FOUND}\n\n{unplaced}".strip(), UNPLACED
     return answers
+
+
+def _may_be_typed_in(cell: Cell) -> bool:
+    """The points table differs from the lesson's whenever points have changed since it was handed out."""
+    return not cell.is_code and cell.id != POINTS_TABLE
 
 
 def _near(cells: Sequence[Cell], question: str, prompt: str, known: set[str]) -> list[str]:

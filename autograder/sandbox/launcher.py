@@ -2,11 +2,12 @@
 
 import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -40,13 +41,13 @@ class Child:
 class Launcher:
     """Forks children from a warm worker on Linux. Elsewhere each child is a new Python."""
 
-    def __init__(self, policy: Policy, forks: bool = sys.platform == "linux") -> None:
-        self.policy, self.forks = policy, forks
+    def __init__(self, policy: Policy, forks: bool = sys.platform == "linux", preload: Sequence[str] = ()) -> None:
+        self.policy, self.forks, self.preload = policy, forks, preload
         self._open()
 
     @property
     def scratch(self) -> Path:
-        return Path(self._folder.name)
+        return Path(self._folder.name, "scratch")
 
     def start(self) -> Child:
         if not self.forks:
@@ -63,7 +64,10 @@ class Launcher:
         return Child(pid, *streams, lambda: self._ask(b"%d" % pid, []))
 
     def renew(self) -> None:
-        """Start again if the last child left files, which the next must not find, or if the worker has died."""
+        """Remove what the last child left, which the next must not find. If that fails, start again elsewhere."""
+        with suppress(OSError, RecursionError):
+            for path in self.scratch.iterdir():
+                shutil.rmtree(path) if path.is_dir() else path.unlink()
         if any(self.scratch.iterdir()) or (self.forks and self._worker.poll() is not None):
             self.close()
             self._open()
@@ -77,7 +81,9 @@ class Launcher:
 
     def _open(self) -> None:
         self._folder = tempfile.TemporaryDirectory(prefix="autograder-", ignore_cleanup_errors=True)
+        self.scratch.mkdir()
         if self.policy.user is not None:
+            self.scratch.parent.chmod(0o711)
             os.chown(self.scratch, self.policy.user, self.policy.user)
         if self.forks:
             self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
@@ -94,10 +100,12 @@ class Launcher:
 
     def _python(self, *arguments: str, **options: Any) -> subprocess.Popen[bytes]:
         environment = {name: os.environ[name] for name in INHERITED if name in os.environ} | ONE_THREAD
-        environment |= dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "MPLCONFIGDIR"), str(self.scratch))
+        environment |= dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), str(self.scratch))
+        environment |= {"MPLCONFIGDIR": self._folder.name, "MPL_IGNORE_SYSTEM_FONTS": "1"}
         environment |= {"PYTHONHASHSEED": "0", "MPLBACKEND": "Agg", "MALLOC_ARENA_MAX": "1", "PATH": os.defpath}
         environment["PYTHONPATH"] = os.pathsep.join(str(Path(entry).resolve()) for entry in sys.path)
-        command = [sys.executable, "-P", "-m", "autograder.sandbox.worker", json.dumps(asdict(self.policy)), *arguments]
+        settings = json.dumps([asdict(self.policy), self.preload])
+        command = [sys.executable, "-P", "-m", "autograder.sandbox.worker", settings, *arguments]
         return subprocess.Popen(command, cwd=self.scratch, env=environment, start_new_session=True, **options)
 
 

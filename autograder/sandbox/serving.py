@@ -12,6 +12,7 @@ import random
 import sys
 import time
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext
 from typing import Any
 
 import numpy as np
@@ -100,8 +101,6 @@ def _load(programs: list[Any], channel: Channel, seconds: float) -> tuple[dict[s
     namespaces: dict[str, Namespace] = {}
     answers: dict[str, Any] = {}
     failure = None
-    if any("matplotlib" in source for _, sources in programs for source in sources or ()):
-        import matplotlib.pyplot  # noqa: F401  # it must be loaded to be silenced
     for signature, sources in programs:
         namespace = {"__name__": "__main__", "get_ipython": Absorber(), "display": Absorber(), **answers}
         namespaces[signature.function] = namespace
@@ -175,8 +174,9 @@ def _stand_in_reply(
 ) -> bytes:
     try:
         model = [make_model(getattr(models, signature.model), state)] if signature.model else []
-        with seeded(seed):
-            result = find_answer(namespace, signature)(*model, *args, **kwargs)
+        answer = find_answer(namespace, signature)
+        with seeded(seed) if "rng" in answer.__code__.co_varnames else nullcontext():
+            result = answer(*model, *args, **kwargs)
         return line_of({"result": result, "sets": {name: getattr(model[0], name) for name in signature.sets}})
     except Exception as error:
         return line_of({"error": f"{type(error).__name__}: {error}"})

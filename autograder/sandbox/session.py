@@ -1,5 +1,6 @@
 """The trusted side of running one answer: sending calls, and accepting only well-formed outcomes."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
@@ -20,12 +21,15 @@ from clustering_helpers.checking.running import Run, is_pointless
 Programs = Sequence[tuple[Signature, Sequence[str] | None]]  # the answer to check is last; None asks for a stand-in
 
 LONGEST_TEXT = 600
+HEAVY = ("matplotlib.pyplot", "sklearn.metrics", "sklearn.neighbors")  # pyplot must be loaded to be silenced
+USES_HEAVY = re.compile(r"matplotlib|sklearn|pylab|seaborn|\bplots\b")
 
 
 class Sandbox:
     def __init__(self, launcher: Launcher) -> None:
         self.launcher = launcher
         self.watchdog = Watchdog(launcher.policy)
+        self._heavy: Launcher | None = None
 
     @classmethod
     def under(cls, policy: Policy) -> "Sandbox":
@@ -34,6 +38,8 @@ class Sandbox:
     def close(self) -> None:
         self.watchdog.close()
         self.launcher.close()
+        if self._heavy:
+            self._heavy.close()
 
     def verify(self) -> None:
         """Raise SandboxFault unless a trivial answer runs."""
@@ -44,30 +50,38 @@ class Sandbox:
     @contextmanager
     def running(self, programs: Programs, stand_ins: Programs = ()) -> Iterator[Run]:
         """A way to run calls on the answer. `stand_ins` has the right code for the programs without sources."""
-        self.launcher.renew()
+        launcher = self._launcher_for(programs)
+        launcher.renew()
         with ExitStack() as stack:
-            answer, helper = _Peer(self, programs), _Peer(self, stand_ins)
+            answer, helper = (_Peer(launcher, self.watchdog, each) for each in (programs, stand_ins))
             stack.callback(answer.stop)
             stack.callback(helper.stop)
             yield _Session(answer, helper, programs[-1][0]).run
+
+    def _launcher_for(self, programs: Programs) -> Launcher:
+        """The few answers that use a large library have a worker of their own, so that the others fork faster."""
+        if not any(USES_HEAVY.search(source) for _, sources in programs for source in sources or ()):
+            return self.launcher
+        self._heavy = self._heavy or Launcher(self.launcher.policy, self.launcher.forks, HEAVY)
+        return self._heavy
 
 
 class _Peer:
     """A child process with its programs loaded. It starts when first spoken to."""
 
-    def __init__(self, sandbox: Sandbox, programs: Programs) -> None:
-        self.sandbox, self.programs = sandbox, programs
+    def __init__(self, launcher: Launcher, watchdog: Watchdog, programs: Programs) -> None:
+        self.launcher, self.watchdog, self.programs = launcher, watchdog, programs
         self.child: Child | None = None
 
     @contextmanager
     def asked(self, request: bytes) -> Iterator[Watch]:
         if self.child is None:
-            self.child = self.sandbox.launcher.start()
+            self.child = self.launcher.start()
             if self.receive() != READY:
                 raise SandboxFault("a confined process could not be started")
             request = line_of(self.programs) + request
-        watch = Watch(self.child.pid, self.sandbox.launcher.scratch)
-        with self.sandbox.watchdog.watching(watch):
+        watch = Watch(self.child.pid, self.launcher.scratch)
+        with self.watchdog.watching(watch):
             self.send(request)
             yield watch
 

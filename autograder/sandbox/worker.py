@@ -1,4 +1,4 @@
-"""The program that student processes come from: `python -m autograder.sandbox.worker POLICY [SOCKET]`.
+"""The program that student processes come from: `python -m autograder.sandbox.worker SETTINGS [SOCKET]`.
 
 With a socket it imports the libraries once and forks a child on request. It never reads a submission, a case or
 an answer, so no child inherits one. Without a socket it serves one answer itself, on standard input and output.
@@ -32,8 +32,9 @@ PR_SET_PDEATHSIG = 1
 
 
 def main() -> None:
-    policy = Policy(**json.loads(sys.argv[1]))
-    for module in PRELOADED:
+    limits, more_modules = json.loads(sys.argv[1])
+    policy = Policy(**limits)
+    for module in (*PRELOADED, *more_modules):
         importlib.import_module(module)
     serving.warm_up()
     if len(sys.argv) > 2:
