@@ -5,6 +5,8 @@ as long, and a kill could leave a student half written.
 """
 
 import json
+import os
+import sysconfig
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -65,6 +67,8 @@ class Entry:
 @contextmanager
 def opened(course: Course) -> Iterator[api.Gradebook]:
     if not course.gradebook_file.exists():  # made aside, so that a kill can't leave it half made
+        # nbgrader runs `alembic` by name, and an environment that was not activated is not on the PATH.
+        os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
         partial = course.root / ".gradebook.partial"
         partial.unlink(missing_ok=True)
         with api.Gradebook(f"sqlite:///{partial}") as book:
