@@ -6,8 +6,8 @@ as long, and a kill could leave a student half written.
 
 import json
 import os
-import sysconfig
 import re
+import sysconfig
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
