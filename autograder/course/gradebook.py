@@ -17,7 +17,7 @@ from typing import Any
 
 from nbformat import NotebookNode
 from nbgrader import api, utils
-from sqlalchemy import Column, MetaData, String, Table, bindparam, select
+from sqlalchemy import URL, Column, MetaData, String, Table, bindparam, select
 from sqlalchemy.exc import DatabaseError
 
 from autograder.course.folder import Course
@@ -71,11 +71,11 @@ def opened(course: Course) -> Iterator[api.Gradebook]:
         os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
         partial = course.root / ".gradebook.partial"
         partial.unlink(missing_ok=True)
-        with api.Gradebook(f"sqlite:///{partial}") as book:
+        with api.Gradebook(URL.create("sqlite", database=str(partial))) as book:
             STAMPS.create(book.engine)
         partial.replace(course.gradebook_file)
     try:
-        with api.Gradebook(f"sqlite:///{course.gradebook_file}") as book:
+        with api.Gradebook(URL.create("sqlite", database=str(course.gradebook_file))) as book:
             STAMPS.create(book.engine, checkfirst=True)
             yield book
     except DatabaseError as error:

@@ -1,15 +1,13 @@
 """compress_image: K-means on a picture's colours."""
 
-from collections.abc import Callable
-from typing import Any
-
 import numpy as np
 from numpy.random import RandomState
 
 from autograder.exercises import rules
-from autograder.exercises.declaration import Exercise, Mistake, Rule
+from autograder.exercises.declaration import Exercise, Rule
 from autograder.exercises.inputs import whole
 from autograder.exercises.lloyd import Problem, clear, default_start
+from autograder.exercises.mistakes.compression import MISTAKES
 from clustering_helpers import reference
 from clustering_helpers.checking.calls import Call
 from clustering_helpers.checking.expected import Close
@@ -31,84 +29,6 @@ def as_photo(X: np.ndarray) -> Call:
     pixels = np.column_stack([X, X[::-1, 0]]) - X.min()
     return Call({"image": pixels.reshape(20, 25, 3), "palette": default_start(pixels), "max_iters": 3})
 
-
-def painted(paint: Callable[..., Any], updates: Callable[[int], int] = lambda max_iters: max_iters) -> Any:
-    """`paint` gets the labels, the final colours, the starting palette and the image's shape."""
-
-    def compress(image: np.ndarray, palette: np.ndarray, max_iters: int) -> Any:
-        idx, colours = reference.run_k_means(image.reshape(-1, image.shape[2]), palette, updates(max_iters))
-        return paint(idx, colours, palette, image.shape)
-
-    return compress
-
-
-def recoloured(change: Callable[[np.ndarray], np.ndarray], **options: Any) -> Any:
-    return painted(lambda idx, colours, palette, shape: change(colours[idx].reshape(shape)), **options)
-
-
-MISTAKES = [
-    Mistake(
-        "Returns the image unchanged",
-        "No pixel is replaced by its centroid's colour, so nothing is compressed.",
-        lambda image, palette, max_iters: image,
-    ),
-    Mistake(
-        "Returns a list of pixels",
-        "The colours are right, but still in one row per pixel. Give the result the image's shape.",
-        recoloured(lambda image: image.reshape(-1, image.shape[2])),
-    ),
-    Mistake(
-        "Returns labels, not colours",
-        "Each pixel holds its cluster's number. Look that number up among the final colours.",
-        painted(lambda idx, colours, palette, shape: idx.reshape(shape[:2])),
-    ),
-    Mistake(
-        "Paints with the starting palette",
-        "The pixels get the colours that K-means started from, not the better ones that it found.",
-        painted(lambda idx, colours, palette, shape: palette[idx].reshape(shape)),
-        recoloured(lambda image: image, updates=lambda max_iters: 0),
-    ),
-    Mistake(
-        "Mixes up height and width",
-        "The pixels are put back in another order or shape than they were taken out in.",
-        recoloured(lambda image: image.reshape(image.shape[1], image.shape[0], -1)),
-        recoloured(lambda image: image.swapaxes(0, 1)),
-        recoloured(lambda image: image.reshape(-1, image.shape[2]).reshape(image.shape, order="F")),
-        recoloured(lambda image: image.swapaxes(0, 1).reshape(image.shape)),
-    ),
-    Mistake(
-        "Mixes up the channels",
-        "The rows given to K-means are not pixels. The channels are the last axis, and must stay together.",
-        lambda image, palette, max_iters: reference.compress_image(
-            image.reshape(image.shape[2], -1).T.reshape(image.shape), palette, max_iters
-        ),
-        lambda image, palette, max_iters: (
-            reference.compress_image(image.reshape(image.shape[2], -1).T[None], palette, max_iters)[0].T
-        ).reshape(image.shape),
-    ),
-    Mistake(
-        "Cuts the colours to whole numbers",
-        "The centroids are means, with fractions. Return them as floats, and round only for display.",
-        recoloured(np.floor),
-        recoloured(np.round),
-    ),
-    Mistake(
-        "Leaves the colours between 0 and 1",
-        "The result is divided by 255. It should be on the same scale as the image.",
-        recoloured(lambda image: image / 255),
-    ),
-    Mistake(
-        "Rescales the pixels but not the palette",
-        "Pixels between 0 and 1 are all nearest to the darkest starting colour. Keep both on one scale.",
-        lambda image, palette, max_iters: reference.compress_image(image / 255, palette, max_iters) * 255,
-        lambda image, palette, max_iters: reference.compress_image(image / 255, palette, max_iters),
-    ),
-    Mistake(
-        "Does not make max_iters updates",
-        "K-means runs for some other number of updates. Pass `max_iters` on as it is.",
-        *(recoloured(lambda image: image, updates=lambda max_iters, n=n: n) for n in (100, *range(1, 11))),
-    ),
-]
 
 COMPRESS_IMAGE = Exercise(
     name="compress_image",

@@ -6,7 +6,8 @@ from numpy.random import RandomState
 from autograder.exercises import rules
 from autograder.exercises.declaration import Exercise, Rule
 from autograder.exercises.inputs import about, changed, mixture, moved_last_column
-from autograder.exercises.mistakes.mixture_density import OF_THE_E_STEP, OF_THE_LOG_LIKELIHOOD
+from autograder.exercises.mistakes.e_step import OF_THE_E_STEP
+from autograder.exercises.mistakes.log_likelihood import OF_THE_LOG_LIKELIHOOD
 from clustering_helpers import reference
 from clustering_helpers.checking.calls import FIXED, Call, Outputs
 from clustering_helpers.checking.expected import Close, Expected

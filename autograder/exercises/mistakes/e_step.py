@@ -1,0 +1,127 @@
+"""Wrong ways to compute responsibilities."""
+
+import numpy as np
+from scipy.special import logsumexp, softmax
+
+from autograder.exercises.declaration import Mistake
+from autograder.exercises.mistakes.mixture_density import (
+    LOG_SPACE,
+    RIGHT,
+    UNWEIGHTED,
+    finished,
+    from_densities,
+    from_logs,
+    padded,
+    rows,
+    same,
+)
+
+OF_THE_E_STEP = [
+    *finished(lambda table: softmax(table, axis=1)),
+    Mistake(
+        "Normalises over the points",
+        "Your columns sum to 1. Each point shares itself out among the components, so each row should.",
+        from_logs(lambda table: softmax(table, axis=0)),
+        from_logs(lambda table: softmax(table - table.max(axis=1, keepdims=True), axis=0)),
+    ),
+    Mistake(
+        "Normalises over the whole table",
+        "All N × k entries together sum to 1. Each row should, so the sum needs an axis.",
+        from_logs(softmax),
+        from_logs(lambda table: softmax(table - table.max(axis=1, keepdims=True))),
+    ),
+    Mistake(
+        "Does not normalise",
+        "These are weighted densities, not probabilities. Each row must be divided by its sum.",
+        from_logs(np.exp),
+        from_logs(lambda table: np.exp(table - table.max(axis=1, keepdims=True))),
+    ),
+    Mistake(
+        "Returns logarithms",
+        "The values are still in log space. The M-step needs the responsibilities themselves, between 0 and 1.",
+        from_logs(lambda table: table - logsumexp(table, axis=1, keepdims=True)),
+        from_logs(same),
+        section=LOG_SPACE,
+    ),
+    Mistake(
+        "Normalises the logarithms as if they were densities",
+        "A ratio of logs is not a ratio of densities, and a sum of logs is not the log of a sum.",
+        from_logs(lambda table: table / rows(table)),
+        from_logs(lambda table: np.exp(table - rows(table))),
+        from_logs(lambda table: np.exp(table / logsumexp(table, axis=1, keepdims=True))),
+        lambda model: model.pi * UNWEIGHTED(model) / rows(model.pi * UNWEIGHTED(model)),
+        section=LOG_SPACE,
+    ),
+    Mistake(
+        "Shifts each column by its own maximum",
+        "A different shift for each component changes the ratios within a row. Shift each row by that row's maximum.",
+        from_logs(lambda table: softmax(table - table.max(axis=0), axis=1)),
+        section=LOG_SPACE,
+    ),
+    Mistake(
+        "Gives each point wholly to one component",
+        "That is the K-means step. Responsibilities are probabilities, so a point between components is shared.",
+        from_logs(lambda table: table == table.max(axis=1, keepdims=True)),
+        from_logs(lambda table: table.argmax(axis=1)),
+    ),
+    Mistake(
+        "Leaves the weights out of the denominator",
+        "The denominator is the sum of the numerators, weights included. Otherwise the rows do not sum to 1.",
+        lambda model: model.pi * softmax(UNWEIGHTED(model), axis=1),
+    ),
+    Mistake(
+        "Leaves the weights out of the numerator",
+        "Each numerator is a weight times a density, just like the terms of the denominator.",
+        lambda model: np.exp(UNWEIGHTED(model)) / rows(np.exp(RIGHT(model))),
+    ),
+    Mistake(
+        "Normalises before the row is complete",
+        "The division happens inside the loop over components, by a total that lacks the later ones.",
+        from_densities(lambda p: p / p.cumsum(axis=1)),
+    ),
+    Mistake(
+        "Leaves out the last component",
+        "The loop over components ends one short.",
+        from_densities(lambda p: np.c_[p[:, :-1], np.zeros(len(p))] / rows(p[:, :-1])),
+    ),
+    Mistake(
+        "Adds a small number to the denominator",
+        "Densities can be smaller than that number, and then the row no longer sums to 1. Work in log space instead.",
+        *padded(lambda p, e: p / (rows(p) + e), 6, 2, 3, 4, 5, 7),
+        section=LOG_SPACE,
+    ),
+    Mistake(
+        "Puts a floor under the densities",
+        "Small densities are raised to, or by, a constant, which changes their ratios. Work in log space instead.",
+        *padded(lambda p, e: (p + e) / rows(p + e), 6, 3, 4, 5, 7),
+        *padded(lambda p, e: p.clip(e) / rows(p.clip(e)), 3, 4, 5, 6),
+        section=LOG_SPACE,
+    ),
+    Mistake(
+        "Rounds the responsibilities",
+        "Rounded rows no longer sum to 1, and small shares vanish. Round only what you print.",
+        *(from_logs(lambda table, n=n: softmax(table, axis=1).round(n)) for n in (2, 1, 3, 4)),  # type: ignore[misc]
+    ),
+    Mistake(
+        "Divides 0 by 0 for a far point",
+        "Far from every component, all densities underflow to 0, and the row becomes NaN. Stay in log space until "
+        "each row has been shifted by its own maximum.",
+        from_densities(lambda p: p / rows(p)),
+        section=LOG_SPACE,
+    ),
+    Mistake(
+        "Shares a far point out without looking at it",
+        "When all densities underflow, your row falls back on fixed shares. Yet one component can be far likelier "
+        "than the others, and log space keeps that ratio.",
+        *padded(lambda p, e: (p + e) / rows(p + e), 300),
+        lambda model: np.where(rows(np.exp(RIGHT(model))) > 0, softmax(RIGHT(model), axis=1), model.pi),
+        section=LOG_SPACE,
+    ),
+    Mistake(
+        "Gives a far point to no component",
+        "When all densities underflow, your guard against dividing by 0 leaves a row of zeros, so the point drops "
+        "out of the fit. Log space keeps the ratios.",
+        *padded(lambda p, e: p / (rows(p) + e), 300),
+        section=LOG_SPACE,
+    ),
+]
