@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from clustering_helpers.checking.calls import FRESH
+from clustering_helpers.checking.calls import FRESH, ORDINARY
 from clustering_helpers.checking.judging import FIXED_SHARE, Verdict, share_earned, try_cases
 from clustering_helpers.checking.report import Report, examine
 from clustering_helpers.checking.running import Run
@@ -19,6 +19,12 @@ class Assessment:
 
 def points_for(share: float, points: float) -> float:
     return float(min(round(share * points, 8), points))
+
+
+def could_beat(share: float, suite: Suite, run: Run) -> bool:
+    """Whether the answer may earn more than this, judging by one fixed and one fresh case."""
+    first_of_each = [next(case for case in suite.cases if case.call.group == group) for group in ORDINARY]
+    return share_earned(suite.signature, try_cases(first_of_each, run)) > share
 
 
 def assess(suite: Suite, hidden: Sequence[Case], run: Run) -> Assessment:

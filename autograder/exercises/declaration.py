@@ -1,5 +1,6 @@
 """What an exercise declares."""
 
+import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -69,4 +70,5 @@ class Exercise:
 
     @property
     def signature(self) -> Signature:
-        return Signature(self.answer.__name__, self.model, self.returns, self.sets, self.keeps)
+        is_random = "rng" in inspect.signature(self.answer).parameters
+        return Signature(self.answer.__name__, self.model, self.returns, self.sets, self.keeps, is_random)

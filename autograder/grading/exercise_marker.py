@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from autograder.assessment import Assessment, assess
+from autograder.assessment import Assessment, assess, could_beat
 from autograder.course.folder import Course
 from autograder.grading.record import Graded
 from autograder.recovery.answers import Answer, Program, Recovery
@@ -71,6 +71,7 @@ class ExerciseMarker:
             choices = [[], replaced] if replaced else [[]]
             if any(earlier[other].share < 1 for other in replaced):
                 choices.reverse()
+            assessment = None
             for stand_ins in choices:
                 sources = {other: programs[other].sources for other in used if other in programs}
                 linked = sources | dict.fromkeys(stand_ins) | {name: program.sources}
@@ -79,6 +80,8 @@ class ExerciseMarker:
                     [(self.signatures[other], code) for other, code in linked.items()],
                     [(self.signatures[other], self._solutions[other].sources) for other in right],
                 ) as run:
+                    if assessment and not stand_ins and not could_beat(assessment.share, self.suites[name], run):
+                        continue  # on top of a faulty earlier answer, the full run is often slow
                     assessment = assess(self.suites[name], self.hidden[name], run)
                 yield Attempt(program, stand_ins, assessment)
 

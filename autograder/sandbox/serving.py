@@ -13,6 +13,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -138,6 +139,11 @@ def _execute(sources: list[str], namespace: Namespace, seconds: float) -> Outcom
 
 
 def _stand_in(signature: Signature, channel: Channel) -> Callable[..., Any]:
+    @lru_cache(maxsize=1)  # a loop that has converged asks the same again
+    def ask(request: bytes) -> bytes:
+        channel.send(STAND_IN + request)
+        return channel.requests.readline()
+
     def call(*args: Any, **kwargs: Any) -> Any:
         model, args = (args[0], args[1:]) if signature.model else (None, args)
         request = {
@@ -145,10 +151,9 @@ def _stand_in(signature: Signature, channel: Channel) -> Callable[..., Any]:
             "state": {name: _sendable(getattr(model, name)) for name in MODEL_STATE if hasattr(model, name)},
             "args": list(map(_sendable, args)),
             "kwargs": {name: _sendable(value) for name, value in kwargs.items()},
-            "seed": random.getrandbits(32),
+            "seed": random.getrandbits(32) if signature.is_random else 0,
         }
-        channel.send(STAND_IN + line_of(request))
-        reply = channel.receive()
+        reply = plain.loads(ask(line_of(request)))
         if "error" in reply:
             raise ValueError(f"{signature.function} can't work on what it was given ({reply['error']})")
         for name, value in reply["sets"].items():
@@ -174,9 +179,8 @@ def _stand_in_reply(
 ) -> bytes:
     try:
         model = [make_model(getattr(models, signature.model), state)] if signature.model else []
-        answer = find_answer(namespace, signature)
-        with seeded(seed) if "rng" in answer.__code__.co_varnames else nullcontext():
-            result = answer(*model, *args, **kwargs)
+        with seeded(seed) if signature.is_random else nullcontext():
+            result = find_answer(namespace, signature)(*model, *args, **kwargs)
         return line_of({"result": result, "sets": {name: getattr(model[0], name) for name in signature.sets}})
     except Exception as error:
         return line_of({"error": f"{type(error).__name__}: {error}"})

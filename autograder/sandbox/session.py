@@ -1,6 +1,8 @@
 """The trusted side of running one answer: sending calls, and accepting only well-formed outcomes."""
 
+import hashlib
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
@@ -21,6 +23,7 @@ from clustering_helpers.checking.running import Run, is_pointless
 Programs = Sequence[tuple[Signature, Sequence[str] | None]]  # the answer to check is last; None asks for a stand-in
 
 LONGEST_TEXT = 600
+MOST_REPLIES_KEPT, LONGEST_REPLY_KEPT = 8000, 8000
 HEAVY = ("matplotlib.pyplot", "sklearn.metrics", "sklearn.neighbors")  # pyplot must be loaded to be silenced
 USES_HEAVY = re.compile(r"matplotlib|sklearn|pylab|seaborn|\bplots\b")
 
@@ -30,6 +33,7 @@ class Sandbox:
         self.launcher = launcher
         self.watchdog = Watchdog(launcher.policy)
         self._heavy: Launcher | None = None
+        self._replies: dict[bytes, dict[bytes, bytes]] = defaultdict(dict)
 
     @classmethod
     def under(cls, policy: Policy) -> "Sandbox":
@@ -56,7 +60,7 @@ class Sandbox:
             answer, helper = (_Peer(launcher, self.watchdog, each) for each in (programs, stand_ins))
             stack.callback(answer.stop)
             stack.callback(helper.stop)
-            yield _Session(answer, helper, programs[-1][0]).run
+            yield _Session(answer, helper, programs[-1][0], self._replies[line_of(stand_ins)]).run
 
     def _launcher_for(self, programs: Programs) -> Launcher:
         """The few answers that use a large library have a worker of their own, so that the others fork faster."""
@@ -106,6 +110,7 @@ class _Session:
     answer: _Peer
     helper: _Peer
     signature: Signature
+    replies: dict[bytes, bytes]  # of these stand-ins, by the digest of the request
     retried: bool = False
 
     def run(self, calls: Sequence[Call]) -> list[Outcome]:
@@ -131,17 +136,30 @@ class _Session:
     def _next_outcome(self, call: Call, watch: Watch) -> Outcome | None:
         while (line := self.answer.receive()).startswith(STAND_IN) and line.endswith(b"\n") and self.helper.programs:
             watch.paused = True
-            with self.helper.asked(line.removeprefix(STAND_IN)):
-                reply = self.helper.receive()
+            reply = self._stand_in_reply(line.removeprefix(STAND_IN))
             watch.paused = False
-            if not reply.endswith(b"\n"):
-                self.helper.stop()
+            if reply is None:
                 return None
             self.answer.send(reply)
         try:
             return self._checked(msgspec.convert(plain.loads(line), Outcome), call)
         except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
             return None
+
+    def _stand_in_reply(self, request: bytes) -> bytes | None:
+        """Students work on the same cases, so they mostly ask the same."""
+        key = hashlib.sha256(request).digest()
+        if (reply := self.replies.get(key)) is None:
+            with self.helper.asked(request):
+                reply = self.helper.receive()
+            if not reply.endswith(b"\n"):
+                self.helper.stop()
+                return None
+            if len(self.replies) == MOST_REPLIES_KEPT:
+                self.replies.clear()
+            if len(reply) <= LONGEST_REPLY_KEPT:
+                self.replies[key] = reply
+        return reply
 
     def _checked(self, outcome: Outcome, call: Call) -> Outcome:
         names = [*self.signature.returns, *self.signature.sets, *["idling"] * call.measure_idling]

@@ -19,6 +19,7 @@ class Signature:
     returns: tuple[str, ...] = ("result",)
     sets: tuple[str, ...] = ()  # results stored on the model
     keeps: tuple[str, ...] = ()  # parameters of the model that must stay as they were
+    is_random: bool = False
 
 
 @dataclass(frozen=True, eq=False)
