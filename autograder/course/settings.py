@@ -93,7 +93,7 @@ def read_settings(path: Path, lessons: Collection[str]) -> Settings:
         raise UserError(f"{path}: {error}. {advice}") from error
     except UnicodeError as error:
         raise UserError(f"{path} is not UTF-8. Save it in that encoding.") from error
-    except ValueError as error:
+    except (ValueError, msgspec.ValidationError) as error:
         raise UserError(f"{path}: {error}") from error
     return settings
 

@@ -143,7 +143,7 @@ class _Session:
             self.answer.send(reply)
         try:
             return self._checked(msgspec.convert(plain.loads(line), Outcome), call)
-        except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
+        except (msgspec.ValidationError, ValueError, TypeError, KeyError, OverflowError, RecursionError):
             return None
 
     def _stand_in_reply(self, request: bytes) -> bytes | None:
