@@ -12,6 +12,7 @@ dependencies:
   - nbgrader
   - nbval
   - numpy
+  - pandas
   - psutil
   - scikit-learn
   - scipy

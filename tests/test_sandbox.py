@@ -120,7 +120,8 @@ def test_what_right_answers_use_still_works():
     lines = [
         "from sklearn.metrics import pairwise_distances_argmin",
         "from concurrent.futures import ThreadPoolExecutor",
-        "import matplotlib.pyplot as plt, tqdm",
+        "import matplotlib.pyplot as plt, pandas, tqdm",
+        "pandas.DataFrame(np.eye(3)).groupby([0, 1, 1]).mean()",
         "line, = plt.plot(list(tqdm.tqdm(range(3))))",
         "return list(ThreadPoolExecutor(2).map(int, pairwise_distances_argmin(np.eye(3), np.eye(3))))",
     ]

@@ -9,7 +9,7 @@ from autograder.locations import HELPERS, PACKAGE, package_files
 
 SCRIPTS = ("setup.sh", "run_autograder")
 NEEDED = (
-    *("ipython", "jinja2", "matplotlib", "numpy", "scikit-learn", "scipy", "tqdm"),
+    *("ipython", "jinja2", "matplotlib", "numpy", "pandas", "scikit-learn", "scipy", "tqdm"),
     *("landlock", "msgspec", "psutil", "pyseccomp", "tzdata"),
 )
 
