@@ -72,8 +72,8 @@ def expect_responsibilities(call: Call, right: Outputs) -> list[Expected]:
     return [Close("r", right["r"], atol={FAR: 2e-3, FIXED: 1e-4}.get(call.group, 2e-5), view="shares")]
 
 
-def far_rule(title: str, why: str) -> Rule:
-    return Rule(FAR, with_far_points, Cause(title, why, "Why log space"))
+def far_rule(why: str) -> Rule:
+    return Rule(FAR, with_far_points, Cause("Goes wrong for a point far from every component", why, "Why log space"))
 
 
 E_STEP = Exercise(
@@ -90,7 +90,6 @@ E_STEP = Exercise(
     expect=expect_responsibilities,
     rules=[
         far_rule(
-            "Goes wrong for a point far from every component",
             "All of such a point's densities underflow to 0, so their ratios are lost. Work with logarithms, and "
             "shift each point's values before leaving log space.",
         ),
@@ -126,7 +125,6 @@ LOG_LIKELIHOOD = Exercise(
     expect=lambda call, right: [Close("log_likelihood", right["log_likelihood"], rtol=4e-6)],
     rules=[
         far_rule(
-            "Goes wrong for a point far from every component",
             "Such a point's density underflows to 0, so its logarithm is lost. Add up the components in log space.",
         ),
         rules.any_dimension(other_dimensions),

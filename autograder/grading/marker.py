@@ -74,7 +74,7 @@ class Marker:
         found = sum(answer.found for answer in answers.values())
         if found == len(answers) or any(cell.grade_id in answers for cell in cells):
             return
-        for lesson in dict.fromkeys(exercise.lesson for exercise in self.course.exercises.values()):
+        for lesson in self.course.lessons:
             headers = [f"def {exercise.signature.function}(" for exercise in self.course.exercises_of(lesson)]
             if lesson != self.lesson and sum(any(each in cell.source for cell in cells) for each in headers) > found:
                 raise Unreadable(f"This is work on the lesson {lesson}, not on {self.lesson}.")

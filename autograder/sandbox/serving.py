@@ -13,7 +13,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -22,9 +22,9 @@ from clustering_helpers import models
 from clustering_helpers.checking import plain
 from clustering_helpers.checking.calling import make_model
 from clustering_helpers.checking.calls import Call, Outcome, Signature
-from clustering_helpers.checking.deadline import Deadline, TimeUp
+from clustering_helpers.checking.deadline import Deadline
 from clustering_helpers.checking.quiet import Absorber, quiet
-from clustering_helpers.checking.running import describe, run_calls
+from clustering_helpers.checking.running import attempt, run_calls
 from clustering_helpers.checking.seeding import seeded
 from clustering_helpers.checking.swapping import Namespace, find_answer
 
@@ -122,20 +122,16 @@ def _load(programs: list[Any], channel: Channel, seconds: float) -> tuple[dict[s
 
 def _execute(sources: list[str], namespace: Namespace, seconds: float) -> Outcome | None:
     """Run every statement, even after one fails, and return the first failure."""
-    failures = []
     with quiet(namespace), Deadline() as deadline, seeded(0):
         due = time.process_time() + seconds
-        for source in sources:
-            name = f"cell {len(linecache.cache)}"
-            linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
-            try:
-                deadline.arm(due)
-                exec(compile(source, name, "exec", __future__.annotations.compiler_flag), namespace)
-                deadline.disarm()
-            except (Exception, SystemExit, TimeUp) as error:
-                deadline.disarm()
-                failures.append(describe(error))
-    return failures[0] if failures else None
+        failures = [attempt(partial(_run_statement, source, namespace), deadline, due) for source in sources]
+    return next(filter(None, failures), None)
+
+
+def _run_statement(source: str, namespace: Namespace) -> None:
+    name = f"cell {len(linecache.cache)}"
+    linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
+    exec(compile(source, name, "exec", __future__.annotations.compiler_flag), namespace)
 
 
 def _stand_in(signature: Signature, channel: Channel) -> Callable[..., Any]:

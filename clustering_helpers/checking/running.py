@@ -5,6 +5,8 @@ import time
 import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
+from functools import partial
+from typing import TypeVar
 
 from clustering_helpers.checking.calling import call_answer
 from clustering_helpers.checking.calls import ORDINARY, Call, Outcome, Signature
@@ -13,6 +15,7 @@ from clustering_helpers.checking.quiet import Absorber, quiet, unseen_figures
 from clustering_helpers.checking.seeding import seeded
 from clustering_helpers.checking.swapping import Namespace, find_answer
 
+T = TypeVar("T")
 Run = Callable[[Sequence[Call]], list[Outcome]]
 
 SECONDS = 10.0
@@ -41,7 +44,7 @@ def run_calls(signature: Signature, namespace: Namespace, calls: Sequence[Call],
             for figures in (absorber, None):  # real figures are slow, so they are only for code that needs them
                 printout.text = ""
                 with unseen_figures(figures), seeded(call.seed) if call.draws else nullcontext():
-                    outcome = _attempt(signature, namespace, call, deadline, due)
+                    outcome = attempt(partial(call_answer, signature, namespace, call), deadline, due)
                 if outcome.ended != "raised" or not absorber.used:
                     break
             outcome.printed = printout.text
@@ -55,7 +58,7 @@ def is_pointless(call: Call, stuck: Call) -> bool:
     return stuck.group in (*ORDINARY, call.group)
 
 
-def describe(error: BaseException) -> Outcome:
+def _describe(error: BaseException) -> Outcome:
     """The outcome of a call that raised, with the student's own line."""
     frames = list(traceback.walk_tb(error.__traceback__))
     own = [(frame, number) for frame, number in frames if frame.f_globals.get("__name__") == "__main__"]
@@ -70,13 +73,14 @@ def describe(error: BaseException) -> Outcome:
     return Outcome("raised", error=kind, detail=str(error)[:LONGEST_TEXT], line=line)
 
 
-def _attempt(signature: Signature, namespace: Namespace, call: Call, deadline: Deadline, due: float) -> Outcome:
+def attempt(action: Callable[[], T], deadline: Deadline, due: float) -> T | Outcome:
+    """What the student's code returns or, if it raises or runs out of time, how it ended."""
     try:
         try:
             deadline.arm(due)
-            return call_answer(signature, namespace, call)
+            return action()
         finally:
             deadline.disarm()
     except (Exception, SystemExit, TimeUp) as error:
         deadline.disarm()
-        return describe(error)
+        return _describe(error)
