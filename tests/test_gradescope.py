@@ -111,8 +111,10 @@ def test_doubtful_and_unreadable_work_is_told_why(root):
     assert results["score"] == 0 and "notes.pdf" in results["output"]
 
 
-def test_an_answer_that_allocates_stays_within_the_memory(unconfinable):
-    results, peak = submit(unconfinable, {"work.ipynb": work(get_labels=GREEDY)})
+@pytest.mark.parametrize("imports", ["pass", "import matplotlib.pyplot"])  # the latter starts a second worker
+def test_an_answer_that_allocates_stays_within_the_memory(unconfinable, imports):
+    greedy = GREEDY.replace("):\n", f"):\n    {imports}\n", 1)
+    results, peak = submit(unconfinable, {"work.ipynb": work(get_labels=greedy)})
     print(f"Peak memory: {peak:.0f} MB")
     assert scores(results) == [("get_labels", 0, 12, "failed"), ("convergence", 10, 10, "passed")]
     assert 300 < peak < 768

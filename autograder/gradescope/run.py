@@ -21,7 +21,7 @@ from autograder.sandbox.policy import Policy
 from autograder.sandbox.session import Sandbox
 
 NOBODY = 65534
-MOST_MEMORY_MB = 400  # what Gradescope's 768 MB leaves beside our own two processes
+MOST_MEMORY_MB = 400  # what Gradescope's 768 MB leaves beside this process and up to two workers
 
 
 def main(root: Path) -> None:
