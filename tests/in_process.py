@@ -5,7 +5,9 @@ import re
 from functools import cache
 
 from autograder.exercises.suites import hidden_cases
-from autograder.grading.assessment import assess
+from autograder.grading.assessment import settle
+from clustering_helpers.checking.judging import try_cases
+from clustering_helpers.checking.report import full_report, quick_report
 from clustering_helpers.checking.running import runner
 from clustering_helpers.checking.suite import read_suite, suite_files
 from tests.support import EXERCISES, attached, cell_of, read_notebook
@@ -47,6 +49,14 @@ def notebook_with(lesson, **answers):
 def run_of(name, code, seconds=10):
     exercise = EXERCISES[name]
     return runner(exercise.signature, notebook_with(exercise.lesson, **{name: code}), seconds)
+
+
+def examine(suite, run):
+    return full_report(suite, quick_report(suite, try_cases(suite.cases, run)), run)
+
+
+def assess(suite, hidden, run, near_miss_percent=0):
+    return settle(suite, hidden, examine(suite, run), run, near_miss_percent)
 
 
 def assessed(name, code, seconds=10, near_miss_percent=0):

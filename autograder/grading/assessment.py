@@ -7,7 +7,7 @@ from autograder.grading.near_misses import confirmed_near_miss
 from clustering_helpers.checking.calls import FRESH
 from clustering_helpers.checking.earning import by_the_checks
 from clustering_helpers.checking.judging import FIXED_SHARE, Verdict, share_earned, try_cases
-from clustering_helpers.checking.report import Report, examine, full_report, quick_report
+from clustering_helpers.checking.report import Report
 from clustering_helpers.checking.running import Run
 from clustering_helpers.checking.suite import Case, Suite
 
@@ -32,26 +32,15 @@ def points_for(share: float, points: float) -> float:
     return float(min(round(share * points, 8), points))
 
 
-def assess(suite: Suite, hidden: Sequence[Case], run: Run, near_miss_percent: float = 0) -> Assessment:
-    """Score and explain in one process. The report comes first, so that no hidden case can show in it."""
-    report = examine(suite, run)
-    return settle(suite, hidden, report, run, near_miss_percent)
-
-
 def score(suite: Suite, hidden: Sequence[Case], run: Run) -> Scored:
     """The share, with no diagnosis and no search."""
     return _scored(suite, try_cases(suite.cases, run), hidden, run)
 
 
-def explain(suite: Suite, hidden: Sequence[Case], scored: Scored, run: Run, near_miss_percent: float) -> Assessment:
-    """Add the report and any part marks to a share that is known."""
-    report = full_report(suite, quick_report(suite, scored.public), run)
-    return _settled(suite, hidden, scored, report, run, near_miss_percent)
-
-
 def settle(suite: Suite, hidden: Sequence[Case], report: Report, run: Run, near_miss_percent: float) -> Assessment:
     """Add the hidden cases and any part marks to a finished report."""
-    return _settled(suite, hidden, _scored(suite, report.verdicts, hidden, run), report, run, near_miss_percent)
+    scored = _scored(suite, report.verdicts, hidden, run)
+    return with_part_marks(suite, hidden, scored, report, run, near_miss_percent)
 
 
 def _scored(suite: Suite, public: Sequence[Verdict], hidden: Sequence[Case], run: Run) -> Scored:
@@ -59,7 +48,7 @@ def _scored(suite: Suite, public: Sequence[Verdict], hidden: Sequence[Case], run
     return Scored(share_earned(suite.signature, [*public, *verdicts]), public, verdicts)
 
 
-def _settled(
+def with_part_marks(
     suite: Suite, hidden: Sequence[Case], scored: Scored, report: Report, run: Run, near_miss_percent: float
 ) -> Assessment:
     failure = report.example or next((verdict for verdict in scored.hidden if verdict.faults), None)

@@ -1,6 +1,5 @@
 """Trying one answer in a kernel, as things stand after some steps."""
 
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
@@ -30,7 +29,6 @@ class ConfinedRun:
     seconds: float
     used_stand_ins: set[str] = field(default_factory=set, init=False)  # the functions that it did call
     stuck: dict[Call, Outcome] = field(default_factory=dict, init=False)  # so that a loop is waited for once
-    paces: list[float] = field(default_factory=list, init=False)  # seconds for each call, in each request
     lost_inside: bool = field(default=False, init=False)  # the process died during `inside`
 
     def __call__(self, calls: Sequence[Call], edits: Edits = ()) -> list[Outcome]:
@@ -41,10 +39,7 @@ class ConfinedRun:
             request = self._request("run_calls", seconds=self.seconds, edits=edits).removesuffix(b"}\n")
             request += b', "calls": [%s]}\n' % b",".join(map(_encoded, pending))
             readers = [partial(read_call_outcome, names=_output_names(self.signature, call)) for call in pending]
-            self.kernel.reach(self.steps)
-            start = time.perf_counter()
             replies = self.kernel.ask(self.steps, request, readers, self.seconds, self._right_answer)
-            self.paces.append((time.perf_counter() - start) / sum(call.draws or 1 for call in pending))
             outcomes.update(zip(pending, filter(None, [*replies.values, replies.loss]), strict=False))
             stuck |= {call: outcome for call, outcome in outcomes.items() if outcome.ended in STUCK}
         return [outcomes[call] for call in calls]

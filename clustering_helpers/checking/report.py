@@ -9,7 +9,7 @@ from clustering_helpers.checking.cause import Cause
 from clustering_helpers.checking.diagnosis import Evidence, firm_cause, likely_cause
 from clustering_helpers.checking.earning import USUAL_PERCENT, NearMiss, forecast
 from clustering_helpers.checking.guard import guarded
-from clustering_helpers.checking.judging import Verdict, groups_passed, judge, share_earned, try_cases
+from clustering_helpers.checking.judging import Verdict, groups_passed, judge, share_earned
 from clustering_helpers.checking.recognition import left_unexplained, makes_no_attempt
 from clustering_helpers.checking.repair.findings import Findings, Pointer
 from clustering_helpers.checking.repair.investigation import investigate
@@ -38,10 +38,6 @@ class Report:
     @property
     def groups(self) -> dict[str, bool]:
         return groups_passed(self.verdicts)
-
-
-def examine(suite: Suite, run: Run) -> Report:
-    return full_report(suite, quick_report(suite, try_cases(suite.cases, run)), run)
 
 
 def quick_report(suite: Suite, verdicts: Sequence[Verdict]) -> Report:

@@ -15,7 +15,7 @@ from clustering_helpers.checking.deadline import Deadline, TimeUp
 from clustering_helpers.checking.quiet import Absorber, quiet, unseen_figures
 from clustering_helpers.checking.repair.versions import edited
 from clustering_helpers.checking.seeding import seeded
-from clustering_helpers.checking.swapping import Namespace, find_answer
+from clustering_helpers.checking.swapping import Namespace, answers_swapped, find_answer
 
 T = TypeVar("T")
 Edits = Sequence[Any]  # changes to the student's code, as plain JSON data
@@ -43,12 +43,15 @@ class LocalRun:
     signature: Signature
     namespace: Namespace
     seconds: float
+    swaps: Sequence[tuple[Signature, Any]] = ()  # functions to put in place of earlier answers
 
     def __call__(self, calls: Sequence[Call], edits: Edits = ()) -> list[Outcome]:
-        return list(run_calls(self.signature, self.namespace, calls, self.seconds, edits))
+        with answers_swapped(self.namespace, self.swaps):
+            return list(run_calls(self.signature, self.namespace, calls, self.seconds, edits))
 
     def inside(self, function: Callable[..., Any], *args: Any) -> Any:
-        return function(self.signature, self.namespace, *args)
+        with answers_swapped(self.namespace, self.swaps):
+            return function(self.signature, self.namespace, *args)
 
 
 def runner(signature: Signature, namespace: Namespace, seconds: float = SECONDS) -> Run:

@@ -1,7 +1,6 @@
 """Wrong answers for the tests of explanations."""
 
-from clustering_helpers.checking.report import examine
-from tests.in_process import run_of, solution_to, suite_of
+from tests.in_process import examine, run_of, solution_to, suite_of
 
 NEAREST = """def find_closest_centroids(X, centroids):
     idx = np.zeros(len(X), int)

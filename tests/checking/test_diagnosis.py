@@ -3,9 +3,8 @@
 import pytest
 
 from autograder.exercises import suites
-from clustering_helpers.checking.report import examine
 from tests.checking.answers import report_on, slipped
-from tests.in_process import suite_of
+from tests.in_process import examine, suite_of
 from tests.support import EXERCISES, labelled_answers
 
 

@@ -11,14 +11,14 @@ from hypothesis.extra.numpy import array_shapes, arrays
 
 from autograder import exercises
 from autograder.exercises import prove, suites
-from autograder.grading.assessment import assess, score
+from autograder.grading.assessment import score
 from clustering_helpers.checking.calling import as_numbers
 from clustering_helpers.checking.calls import Outcome
 from clustering_helpers.checking.judging import judge, try_cases
 from clustering_helpers.checking.panel import as_html
-from clustering_helpers.checking.report import examine, quick_report
+from clustering_helpers.checking.report import quick_report
 from clustering_helpers.checking.running import runner
-from tests.in_process import hidden_of, notebook_with, run_of, solution_to, suite_of
+from tests.in_process import assess, examine, hidden_of, notebook_with, run_of, solution_to, suite_of
 from tests.support import EXERCISES, labelled_answers, read_notebook
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")  # under stock nbgrader, a warning costs all points

@@ -11,10 +11,10 @@ from autograder.errors import UserError
 from autograder.exercises import prove
 from autograder.exercises.catalogue import own_exercises
 from autograder.exercises.suites import hidden_cases, read_failure, run_of
-from autograder.grading.assessment import assess
 from clustering_helpers.checking import plain
 from clustering_helpers.checking.panel import as_html, describe_case
 from clustering_helpers.checking.suite import parse_suite
+from tests.in_process import assess
 
 HEAD = """\
 from dataclasses import dataclass

@@ -4,11 +4,10 @@ from dataclasses import dataclass, replace
 
 import pytest
 
-from autograder.grading.assessment import assess
 from clustering_helpers.checking.repair.findings import Findings, Pointer
 from clustering_helpers.checking.running import LocalRun
 from tests.checking.answers import MEANS, NEAREST, changed, slipped
-from tests.in_process import assessed, hidden_of, notebook_with, run_of, suite_of
+from tests.in_process import assess, assessed, hidden_of, notebook_with, run_of, suite_of
 from tests.support import change_settings, graded, share, submission
 
 ONE_EDIT = changed(MEANS, "axis=0", "axis=1")

@@ -1,27 +1,65 @@
 """Choosing the best of several runs of one answer. A mistake costs once, so one of them has right earlier answers."""
 
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, TypeVar
 
 from autograder.grading.assessment import Scored
 from clustering_helpers.checking.calls import ORDINARY, Outcome
 from clustering_helpers.checking.judging import Verdict
+from clustering_helpers.checking.report import Report, full_report, quick_report
+from clustering_helpers.checking.running import Run
+from clustering_helpers.checking.suite import Suite
+
+T = TypeVar("T", bound="Tried")
 
 
 class Merit(NamedTuple):
     share: float
-    is_likeliest: bool  # on a tie, the run that was likeliest to pass gives the truer diagnosis
+    is_sound: bool  # a faulty earlier answer would mislead the diagnosis
     progress: int
 
 
-def replacements(earlier_shares: Mapping[str, float]) -> list[list[str]]:
-    """For each run to make, the earlier exercises that get right answers. The likeliest run to pass comes first."""
-    faulty = tuple(name for name, share in earlier_shares.items() if share < 1)
-    return [list(names) for names in dict.fromkeys([faulty, (), tuple(earlier_shares)])]
+@dataclass(frozen=True)
+class Tried:
+    run: Run
+    scored: Scored
+    is_sound: bool  # each faulty earlier answer had a right one in its place
+
+    @property
+    def merit(self) -> Merit:
+        furthest = max(progress(verdict.outcome) for verdict in self.scored.public)
+        return Merit(self.scored.share, self.is_sound, furthest)
 
 
-def merit(scored: Scored, is_likeliest: bool) -> Merit:
-    return Merit(scored.share, is_likeliest, max(progress(verdict.outcome) for verdict in scored.public))
+def faulty(shares: Mapping[str, float]) -> list[str]:
+    return [name for name, share in shares.items() if share < 1]
+
+
+def replacements(earlier: Collection[str], wrong: Collection[str], is_random: bool) -> list[list[str]]:
+    """For each run to make, the earlier exercises that get right answers.
+
+    With all of them replaced, a diagnosis does not depend on how they were written, so that run comes first. A random
+    answer is called too often for it.
+    """
+    order = (wrong, earlier, ()) if is_random else (earlier, wrong, ())
+    return [list(names) for names in dict.fromkeys(map(tuple, order))]
+
+
+def rivals(best: T, others: Iterable[T]) -> list[T]:
+    """The runs that earn as much as the best one and are as sound, but fail in another way."""
+    tied = [each for each in others if each.merit[:2] == best.merit[:2]]
+    return [each for each in tied if not all(map(are_alike, failures(best.scored), failures(each.scored)))]
+
+
+def best_explained(suite: Suite, tied: Sequence[T]) -> tuple[T, Report]:
+    """The first run on which the answer is a near miss, or else the first of all, with its report."""
+    reports = []
+    for each in tied:
+        reports.append(full_report(suite, quick_report(suite, each.scored.public), each.run))
+        if reports[-1].near_misses:
+            return each, reports[-1]
+    return tied[0], reports[0]
 
 
 def progress(outcome: Outcome) -> int:

@@ -1,17 +1,16 @@
 """Marking a student's answers to a lesson's exercises."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from math import inf
 
 from autograder.authoring.cells import check_id
 from autograder.course.folder import Course
-from autograder.grading.answers.attempts import replacements
+from autograder.grading.answers.attempts import best_explained, faulty
 from autograder.grading.answers.explaining import Failure, replaced_by_broken_cell
 from autograder.grading.answers.ready_made import ready_made
 from autograder.grading.answers.searching import Attempt, Search
-from autograder.grading.answers.ways import Target, as_written
-from autograder.grading.assessment import Assessment, explain, settle
+from autograder.grading.answers.ways import Target
+from autograder.grading.assessment import Assessment, settle, with_part_marks
 from autograder.grading.record import Graded
 from autograder.recovery import doubts
 from autograder.recovery.blank import defined
@@ -24,12 +23,10 @@ from autograder.running.answer import ConfinedRun
 from autograder.running.kernel import STUCK, Kernel
 from autograder.running.session import Sandbox
 from clustering_helpers.checking import plain
-from clustering_helpers.checking.calls import Signature
 from clustering_helpers.checking.panel import as_html
-from clustering_helpers.checking.report import NOT_ATTEMPTED, Report, full_report, quick_report
+from clustering_helpers.checking.report import NOT_ATTEMPTED, Report
 from clustering_helpers.checking.unrunnable import syntax_error_report
 
-SLOW_CALL_SECONDS = 0.0006  # a few times what a call to a stand-in takes
 MOVED = "Found the answer by its name, not by its cell"
 
 
@@ -39,14 +36,12 @@ class Examined:
 
     target: Target
     code: str
-    choices: list[list[Signature]]  # of stand-ins
+    run: ConfinedRun  # with a stand-in for each earlier answer
+    faulty: list[str]  # the earlier functions that lost points
     best: Attempt
     report: Report | None  # None if it is not attempted
     doubt: Doubt | None
-
-    @property
-    def is_right_but_slow(self) -> bool:
-        return self.best.scored.share == 1 and min(self.best.run.paces, default=inf) > SLOW_CALL_SECONDS
+    replaced: Collection[str] = ()  # the earlier functions whose stand-ins it needed
 
 
 class ExerciseMarker:
@@ -86,21 +81,17 @@ class ExerciseMarker:
         suite = self.suites[name]
         target = Target(name, check_id(name), suite.signature.function, suite.signature.model)
         code = notebook.shown(name, target.function)
-        run = ConfinedRun(kernel, (), suite.signature, (), self.right_answers, kernel.seconds)
-        shares = {other: each.best.scored.share for other, each in earlier.items()}
-        choices = [self._signatures(names) for names in replacements(shares)]
-        search = Search(suite, (), run, choices)
-        slow = [each.best.run.signature for each in earlier.values() if each.is_right_but_slow]
-        slow = [signature for signature in slow if f"{signature.function}(" in code]
-        found = search.shortcut(as_written(notebook, target), slow) if slow else None
-        best, doubt = (found, None) if found else search.best(notebook, target)
-        if _is_unanswered(notebook, target, best):
+        others = [self.suites[other].signature for other in earlier]
+        run = ConfinedRun(kernel, (), suite.signature, others, self.right_answers, kernel.seconds)
+        wrong = faulty({each.target.function: each.best.scored.share for each in earlier.values()})
+        search = Search(suite, (), run, wrong)
+        tied, doubt = search.best(notebook, target)
+        if _is_unanswered(notebook, target, tied[0]):
             arity = self.exercises[name].answer.__code__.co_argcount
             doubt = doubt or doubts.about_unanswered(notebook, name, target.function, arity)
-            return Examined(target, code, choices, best, None, doubt)
+            return Examined(target, code, run, wrong, tied[0], None, doubt)
 
-        report = full_report(suite, quick_report(suite, best.scored.public), best.run)
-        others = self._signatures(earlier)
+        best, report = best_explained(suite, tied)
         if finished := ready_made(suite, best.run, others, notebook.own_code, code, self.solutions[name]):
             doubt = Doubt(f"{name} uses the ready-made {finished}.")
         if failed := [verdict.outcome for verdict in report.verdicts if verdict.faults]:
@@ -110,42 +101,38 @@ class ExerciseMarker:
             placeholder = None if best.scored.share else doubts.about_placeholder(notebook, name, target.function)
             doubt = doubt or placeholder or failure.doubt() or doubts.about_saved_check(notebook, name)
         doubt = doubt or replaced_by_broken_cell(best.way.parts, kernel.failed, target)
-        return Examined(target, code, choices, best, report, doubt)
+        return Examined(target, code, run, wrong, best, report, doubt, search.needed_stand_ins(best))
 
     def _settle(self, examined: Examined, run: ConfinedRun, notebook: Notebook) -> tuple[Graded, Doubt | None]:
         """Add the hidden cases. If only those fail, every way is tried on them, in a new process."""
-        target, best, doubt = examined.target, examined.best, examined.doubt
+        target, best, doubt, replaced = examined.target, examined.best, examined.doubt, examined.replaced
         if examined.report is None:
             return Graded(message=NOT_ATTEMPTED, code=examined.code), doubt
         suite, hidden = self.suites[target.name], self.hidden[target.name]
-        assessment = settle(suite, hidden, examined.report, run, self.near_miss_percent)
+        percent = self.near_miss_percent
+        assessment = settle(suite, hidden, examined.report, run, percent)
         if examined.report.state == "passed" and assessment.failure:
             run.kernel.stop()
-            again, new_doubt = Search(suite, hidden, run, examined.choices).best(notebook, target)
+            search = Search(suite, hidden, examined.run, examined.faulty)
+            (again, *_), new_doubt = search.best(notebook, target)
             if not any(verdict.faults for verdict in again.scored.public):
-                best, assessment = again, explain(suite, hidden, again.scored, again.run, self.near_miss_percent)
+                best, replaced = again, search.needed_stand_ins(again)
+                assessment = with_part_marks(suite, hidden, again.scored, examined.report, again.run, percent)
             doubt = doubt or new_doubt or _about_hidden_failure(target.name, assessment)
-        elif (
-            (best.run.lost_inside or run.lost_inside)
-            and assessment.share < self.near_miss_percent / 100
-            and not _got_stuck(best)
-        ):
+        elif (best.run.lost_inside or run.lost_inside) and assessment.share < percent / 100 and not _got_stuck(best):
             doubt = doubt or Doubt(
                 f"{target.name} is wrong, and may be a near miss: the search for its fault broke off."
             )
-        return _graded(assessment, examined.code, self._notes(notebook, target, best)), doubt
+        return _graded(assessment, examined.code, self._notes(notebook, target, best, replaced)), doubt
 
-    def _signatures(self, names: Iterable[str]) -> list[Signature]:
-        return [self.suites[name].signature for name in names]
-
-    def _notes(self, notebook: Notebook, target: Target, best: Attempt) -> list[str]:
+    def _notes(self, notebook: Notebook, target: Target, best: Attempt, replaced: Collection[str]) -> list[str]:
         holders = [part for part in best.way.parts if part.is_own and part.fills_in(target.function)]
         notes = [*(repair for part in holders for repair in part.repairs), *best.way.repairs]
         has_tags = any(cell.grade_id for cell in notebook.cells)
         if has_tags and holders and not any(part.cell.grade_id == target.name for part in holders):
             notes.append(MOVED)
         for other, suite in self.suites.items():
-            if suite.signature.function in best.replaced:
+            if suite.signature.function in replaced:
                 notes.append(f"Marked with a right {other}, so that no mistake costs twice")
         return list(dict.fromkeys(notes))
 

@@ -1,76 +1,68 @@
 """Finding the way to run a notebook on which one answer does best."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from autograder.grading.answers.attempts import Merit, are_alike, failures, merit
+from autograder.grading.answers.attempts import Tried, are_alike, failures, replacements, rivals
 from autograder.grading.answers.ways import Target, Way, Ways
 from autograder.grading.assessment import Scored, score
 from autograder.recovery.doubts import Doubt
 from autograder.recovery.notebook import Notebook
 from autograder.running.answer import ConfinedRun
-from clustering_helpers.checking.calls import FRESH, Outcome, Signature
+from clustering_helpers.checking.calls import FIXED, Outcome
 from clustering_helpers.checking.judging import try_cases
 from clustering_helpers.checking.suite import Case, Suite
 
-SECOND_LOOK = 0.1  # the share of the time limit in which another way must show that it does not loop as well
-SHORTCUT = 0.2  # the share of it that a shortcut gets
+SECOND_LOOK = 0.1  # the share of the time limit in which another run must show that it does not loop
 
 
 @dataclass(frozen=True)
-class Attempt:
-    way: Way
+class Attempt(Tried):
     run: ConfinedRun
-    scored: Scored
-    merit: Merit
-    replaced: frozenset[str]  # the earlier functions whose stand-ins it needed
+    way: Way
 
 
 class Search:
-    def __init__(self, suite: Suite, hidden: Sequence[Case], run: ConfinedRun, choices: list[list[Signature]]) -> None:
-        """Each way gets a copy of `run` for each choice of stand-ins."""
-        self._suite, self._hidden, self._run, self._choices = suite, hidden, run, choices
+    def __init__(self, suite: Suite, hidden: Sequence[Case], run: ConfinedRun, faulty: Collection[str]) -> None:
+        """`run` has a stand-in for each earlier answer. `faulty` names the functions of those that lost points."""
+        self._suite, self._hidden, self._run, self._faulty = suite, hidden, run, faulty
+        self._attempts: list[Attempt] = []
         self._best: Attempt | None = None
         self._doubt: Doubt | None = None
         self._latest: Sequence[Outcome] = ()
 
-    def best(self, notebook: Notebook, target: Target) -> tuple[Attempt, Doubt | None]:
+    def best(self, notebook: Notebook, target: Target) -> tuple[list[Attempt], Doubt | None]:
+        """The best attempt, followed by its rivals."""
+        earlier = [signature.function for signature in self._run.stand_ins]
         for way in Ways(notebook, self._run.kernel, target, lambda: self._latest):
-            stand_ins_matter = True
-            for stand_ins in self._choices:
-                if not (stand_ins or stand_ins_matter):
-                    continue
-                run = replace(self._run, steps=way.parts, stand_ins=stand_ins)
-                self._try(way, run, is_likeliest=stand_ins is self._choices[0])
+            for names in replacements(earlier, self._faulty, self._suite.signature.is_random):
+                run = _with_stand_ins(replace(self._run, steps=way.parts), names)
+                self._try(way, run, is_sound=set(self._faulty) <= set(names))
                 assert self._best
                 if self._best.scored.share == 1:
-                    return self._best, self._doubt
-                stand_ins_matter = bool(run.used_stand_ins)
+                    return [self._best], self._doubt
+                if names == earlier and not run.used_stand_ins:
+                    break
         assert self._best
-        return self._best, self._doubt
+        same_way = [each for each in self._attempts if each.way is self._best.way]
+        return [self._best, *rivals(self._best, same_way)], self._doubt
 
-    def shortcut(self, way: Way, slow: list[Signature]) -> Attempt | None:
-        """Full marks, found sooner with stand-ins for earlier answers that are right but slow.
+    def needed_stand_ins(self, best: Attempt) -> set[str]:
+        """Those of faulty answers. Or all that it used, if it does worse with the student's own right answers."""
+        used = best.run.used_stand_ins
+        if used <= set(self._faulty):
+            return used
+        passed = [verdict.case for verdict in best.scored.public if not verdict.faults and verdict.group != FIXED]
+        samples = list({case.call.group: case for case in reversed(passed)}.values())
+        own = _with_stand_ins(replace(best.run, seconds=best.run.seconds * SECOND_LOOK), self._faulty)
+        return used if any(verdict.faults for verdict in try_cases(samples, own)) else used & set(self._faulty)
 
-        The full search would end there too, so no mark depends on what counts as slow.
-        """
-        usual = replace(self._run, steps=way.parts, stand_ins=self._choices[0], seconds=self._run.seconds * SHORTCUT)
-        smallest = next(case for case in self._suite.cases if case.call.group == FRESH)
-        if try_cases([smallest], usual)[0].faults:
-            return None
-        quick = replace(usual, stand_ins=[*usual.stand_ins, *slow])
-        scored = score(self._suite, self._hidden, quick)
-        if scored.share < 1:
-            return None
-        run = replace(quick, seconds=self._run.seconds)
-        return Attempt(way, run, scored, merit(scored, True), frozenset(usual.used_stand_ins))
-
-    def _try(self, way: Way, run: ConfinedRun, is_likeliest: bool) -> None:
+    def _try(self, way: Way, run: ConfinedRun, is_sound: bool) -> None:
         if self._best and self._fails_alike(self._best.scored, run):
             return
         scored = score(self._suite, self._hidden, run)
         self._latest = [verdict.outcome for verdict in failures(scored)]
-        attempt = Attempt(way, run, scored, merit(scored, is_likeliest), frozenset(run.used_stand_ins))
+        self._attempts.append(attempt := Attempt(run, scored, is_sound, way))
         if self._best is None:
             self._best = attempt
         elif way.doubt and scored.share > self._best.scored.share:
@@ -87,3 +79,7 @@ class Search:
         run.used_stand_ins |= quick.used_stand_ins
         self._latest = [verdict.outcome for verdict in now]
         return all(map(are_alike, before, now))
+
+
+def _with_stand_ins(run: ConfinedRun, functions: Collection[str]) -> ConfinedRun:
+    return replace(run, stand_ins=[signature for signature in run.stand_ins if signature.function in functions])

@@ -4,10 +4,9 @@ import numpy as np
 import pytest
 
 from clustering_helpers.checking.repair import trials
-from clustering_helpers.checking.report import examine
 from clustering_helpers.checking.running import runner
 from tests.checking.answers import MEANS, NEAREST, changed, report_on, slipped
-from tests.in_process import notebook_with, solution_to, suite_of
+from tests.in_process import examine, notebook_with, solution_to, suite_of
 
 
 @pytest.mark.parametrize(
