@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.spatial.distance import cdist
 from scipy.special import ndtri
 
 from clustering_helpers.checking.calls import Outputs
@@ -13,6 +14,7 @@ from clustering_helpers.checking.expected import Expected, Pairs
 NOT_ROWS_OF_X = "some of the points are not rows of X"
 SAME_ROWS = "every call gives the same rows"
 SAME_SIZES = "every call gives each component the same number of points"
+STEEPEST_DROPS = 4
 BAND_EDGES = (0.02, 0.16, 0.5, 0.84, 0.98)
 
 ONE_LABEL = Cause(
@@ -108,8 +110,8 @@ class RowDraws(ByChance):
 
     def members(self, actual: np.ndarray) -> np.ndarray:
         """(draws, k, N): whether each drawn row is each row of X."""
-        drawn = actual.reshape(-1, self.k, 1, self.X.shape[1])
-        return np.logical_and.reduce([np.abs(drawn[..., j] - column) < 1e-4 for j, column in enumerate(self.X.T)])
+        gaps = cdist(actual.reshape(-1, self.X.shape[1]), self.X, "cityblock")
+        return gaps.reshape(-1, self.k, len(self.X)) < 1e-4 * self.X.shape[1]
 
     def tally(self, outputs: Outputs) -> Tally | str:
         actual, shape = outputs[self.output], (self.k, self.X.shape[1])
@@ -120,18 +122,23 @@ class RowDraws(ByChance):
             return NOT_ROWS_OF_X
         chosen = members.sum(axis=1) > 0
         whole = chosen[chosen.sum(axis=1) == self.k]
-        if (chosen == chosen[0]).all() and len(self.X) > self.k:
+        if not len(self.sets) and (chosen == chosen[0]).all():  # a listed set may be all but certain
             return SAME_ROWS
         if not self.distinct and len(whole) < len(chosen) / 4:
             return "most draws hold the same row twice"
-        # The events: a repeated row, each set, and each row.
-        counts, chances = np.zeros(0), np.zeros(0)
-        if len(self.sets):
-            hits = whole.astype(float) @ self.sets.T == self.k
-            counts = np.concatenate([hits.sum(axis=0), whole.sum(axis=0)])
-            chances = np.concatenate([self.chances, self.chances @ self.sets]).clip(0, 1)
         repeats = len(chosen) - len(whole) if self.distinct else 0
-        return Tally(np.r_[repeats, counts], np.r_[len(chosen), np.full(len(counts), len(whole))], np.r_[0, chances])
+        if not len(self.sets):
+            return Tally(np.array([repeats]), np.array([len(chosen)]), np.zeros(1))
+        events, hits = self._events(), (whole.astype(float) @ self.sets.T == self.k).sum(axis=0)
+        counts = np.concatenate([[repeats], events @ hits])
+        trials = np.concatenate([[len(chosen)], np.full(len(events), len(whole))])
+        return Tally(counts, trials, np.concatenate([[0], events @ self.chances]).clip(0, 1))
+
+    def _events(self) -> np.ndarray:
+        """(events, sets): each set, each row, and all the sets that are rarer than a steep drop in chance."""
+        ordered = np.sort(self.chances)
+        drops = ordered[1:][np.argsort(ordered[:-1] / ordered[1:], kind="stable")[:STEEPEST_DROPS]]
+        return np.concatenate([np.eye(len(self.sets)), self.sets.T, self.chances < drops[:, None]])
 
     def _fault(self, outputs: Outputs) -> str | None:
         tally = self.tally(outputs)
@@ -191,8 +198,9 @@ class MixtureDraws(ByChance):
             chances.append(np.tile([*BAND_EDGES, 0.96, 0.68], len(below)))
         return Tally(np.concatenate(counts), np.concatenate(trials), np.concatenate(chances))
 
-    def is_typical(self, outputs: Outputs) -> bool:
-        return super().is_typical(outputs) and bool(np.ptp(self._sizes(outputs), axis=0).any())
+    def oddness(self, outputs: Outputs) -> float:
+        oddness = super().oddness(outputs)
+        return oddness if not 0 < oddness <= 1 or np.ptp(self._sizes(outputs), axis=0).any() else np.inf
 
     def _sizes(self, outputs: Outputs) -> np.ndarray:
         """(draws, k): how many points each component got."""

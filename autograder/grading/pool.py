@@ -9,6 +9,7 @@ import threading
 from collections.abc import Sequence
 from concurrent.futures import Future, ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
 from dataclasses import replace
 from multiprocessing.queues import SimpleQueue
 
@@ -70,6 +71,8 @@ def _own_cores(processes: int) -> list[int | None]:
 def _start(scratch: str, cores: "SimpleQueue[int | None]") -> None:
     if (core := cores.get()) is not None:
         os.sched_setaffinity(0, {core})
+        with suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))  # so that replies are read in batches
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
     tempfile.tempdir = scratch
     threading.Thread(target=_exit_with_parent, daemon=True).start()

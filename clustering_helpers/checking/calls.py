@@ -36,6 +36,7 @@ class Call:
     model: dict[str, Any] = field(default_factory=dict)  # for a method: the constructor's arguments, and attributes
     group: str = FRESH  # FIXED, FRESH, PROBE or the name of an edge rule
     draws: int = 0  # for a random answer: how often to call it; the outputs are stacked
+    first_draws: int = 0  # how many of them are enough if they look right; at most, and by default, a quarter
     seed: int = 0
     with_rng: bool = False  # pass a generator
     raised_limit: str = ""  # an attribute that limits a loop: the output "idling" is the extra work when it is raised

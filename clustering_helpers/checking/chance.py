@@ -60,12 +60,15 @@ class ByChance(Expected):
     def _fault(self, outputs: Outputs) -> str | None:
         return unlikely(self.tally(outputs))
 
-    def is_typical(self, outputs: Outputs) -> bool:
-        """Whether a few draws are so like right ones that more are not needed. Right ones are, about 9 times in 10."""
-        tally, draws = self.tally(outputs), outputs[self.output]
-        if isinstance(tally, str) or (draws == draws[0]).all():
-            return False
-        return tally.surprise(tally.chances) <= np.log(len(tally.counts)) + TYPICAL
+    def oddness(self, outputs: Outputs) -> float:
+        """At most 1 if a few draws are so like right ones that more are not needed, as right ones are 9 times in 10."""
+        draws = outputs[self.output]
+        tally = draws if isinstance(draws, str) else self.tally(outputs)
+        if isinstance(tally, str):  # a fault that more draws can't mend, unless these were all alike by chance
+            return 0 if isinstance(draws, str) or len(np.atleast_1d(draws)) >= MANY_DRAWS else np.inf
+        if (draws == draws[0]).all():
+            return np.inf
+        return tally.surprise(tally.chances) / (np.log(len(tally.counts)) + TYPICAL)
 
     def trace(self, outputs: Outputs) -> np.ndarray | None:
         tally = None if isinstance(outputs[self.output], str) else self.tally(outputs)

@@ -36,15 +36,15 @@ class Verdict:
 
 
 def try_cases(cases: Sequence[Case], run: Run) -> list[Verdict]:
-    """Judge each case. A random one first gets a share of its draws, and all of them only if those leave doubt."""
-    outcomes = run([_first_look(case.call) if _can_stop_early(case) else case.call for case in cases])
-    with np.errstate(all="ignore"):  # outputs may hold NaN and infinity
-        verdicts = [judge(case, outcome) for case, outcome in zip(cases, outcomes, strict=True)]
-        doubtful = [index for index, verdict in enumerate(verdicts) if _leaves_doubt(verdict)]
-    if doubtful:
-        for index, verdict in zip(doubtful, judge_all([cases[index] for index in doubtful], run), strict=True):
-            verdicts[index] = verdict
-    return verdicts
+    """Judge each case. A random one first gets a share of its draws, and more only while those leave doubt."""
+    verdicts: dict[int, Verdict] = {}
+    looks = {index: rising_draws(case)[0] for index, case in enumerate(cases)}
+    while looks:
+        outcomes = run([_with_draws(cases[index].call, draws) for index, draws in looks.items()])
+        with np.errstate(all="ignore"):  # outputs may hold NaN and infinity
+            verdicts |= {index: judge(cases[index], each) for index, each in zip(looks, outcomes, strict=True)}
+            looks = {index: more for index, draws in looks.items() if (more := _next_look(verdicts[index], draws))}
+    return list(verdicts.values())
 
 
 def judge_all(cases: Sequence[Case], run: Run, edits: Edits = ()) -> list[Verdict]:
@@ -54,21 +54,32 @@ def judge_all(cases: Sequence[Case], run: Run, edits: Edits = ()) -> list[Verdic
         return [judge(case, outcome) for case, outcome in zip(cases, outcomes, strict=True)]
 
 
-def _can_stop_early(case: Case) -> bool:
-    return case.call.draws >= 2 * FIRST_LOOK and case.is_statistical
+def rising_draws(case: Case) -> list[int]:
+    """The numbers of draws at which a case may be settled, the last being all of them."""
+    draws = case.call.draws
+    if draws < 2 * FIRST_LOOK or not case.is_statistical:
+        return [draws]
+    first = min(case.call.first_draws or draws, draws // FIRST_LOOK)
+    return [first, 2 * first, draws]
 
 
-@lru_cache(maxsize=256)  # the same object each time, so that its encoding can be cached too
-def _first_look(call: Call) -> Call:
-    return replace(call, draws=call.draws // FIRST_LOOK)
+def oddness(verdict: Verdict) -> float:
+    """See ByChance.oddness."""
+    by_chance = (each for each in verdict.case.expected if isinstance(each, ByChance))
+    return max((each.oddness(verdict.outcome.outputs) for each in by_chance), default=0)
 
 
-def _leaves_doubt(verdict: Verdict) -> bool:
-    case, outcome = verdict.case, verdict.outcome
-    if not _can_stop_early(case) or outcome.ended != "returned" or outcome.altered:
-        return False
-    typical = (each.is_typical(outcome.outputs) for each in case.expected if isinstance(each, ByChance))
-    return bool(verdict.faults) or not all(typical)
+@lru_cache(maxsize=1024)  # the same object each time, so that its encoding can be cached too
+def _with_draws(call: Call, draws: int) -> Call:
+    return call if draws == call.draws else replace(call, draws=draws)
+
+
+def _next_look(verdict: Verdict, draws: int) -> int:
+    """How many draws to try next: more after a mild surprise, all after a great one, and 0 if it is settled."""
+    if draws == verdict.case.call.draws or verdict.outcome.ended != "returned" or verdict.outcome.altered:
+        return 0
+    odd, more = oddness(verdict), [each for each in rising_draws(verdict.case) if each > draws]
+    return 0 if odd <= 1 else more[0] if odd <= 2 else more[-1]
 
 
 def judge(case: Case, outcome: Outcome) -> Verdict:

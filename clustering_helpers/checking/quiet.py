@@ -72,10 +72,8 @@ def quiet(namespace: Namespace) -> Iterator[Printout]:
         stack.enter_context(swapped(namespace, **{name: sleep for name, f in namespace.items() if f is real_sleep}))
         stack.callback(drawing.reset, drawing.set(False))
         stack.enter_context(swapped(logging.Logger, handle=Absorber()))
-        if "IPython" in sys.modules:
-            from IPython.utils.capture import capture_output
-
-            stack.enter_context(capture_output(stdout=False, stderr=False))
+        if shell := "IPython" in sys.modules and sys.modules["IPython"].get_ipython():
+            stack.enter_context(swapped(shell.display_pub, publish=Absorber(), clear_output=Absorber()))
         yield printout
 
 

@@ -9,8 +9,9 @@ from clustering_helpers.checking.cause import Cause
 from clustering_helpers.checking.diagnosis import Evidence, firm_cause, likely_cause
 from clustering_helpers.checking.earning import USUAL_PERCENT, NearMiss, forecast
 from clustering_helpers.checking.guard import guarded
-from clustering_helpers.checking.judging import Verdict, groups_passed, judge, share_earned
+from clustering_helpers.checking.judging import Verdict, groups_passed, judge, oddness, share_earned
 from clustering_helpers.checking.recognition import left_unexplained, makes_no_attempt
+from clustering_helpers.checking.repair.drafts import FEW_DRAWS
 from clustering_helpers.checking.repair.findings import Findings, Pointer
 from clustering_helpers.checking.repair.investigation import investigate
 from clustering_helpers.checking.repair.trials import input_size
@@ -122,7 +123,13 @@ def _effort(verdict: Verdict) -> float:
     sizes_differ = len(set(call.sizes.values())) == len(call.sizes)
     is_glaring = verdict.outcome.ended == "raised" or any("shape" in fault for fault in verdict.faults.values())
     worth = (2 if sizes_differ else 1) * (3 if is_glaring else 1) / (3 if call.raised_limit else 1)
-    return input_size(verdict.case) / worth
+    return input_size(verdict.case) * _draws_to_show(verdict) / worth
+
+
+def _draws_to_show(verdict: Verdict) -> float:
+    """About how many draws it takes to see that a random case fails."""
+    odd = oddness(verdict) if verdict.outcome.ended == "returned" else 0
+    return max(2 * verdict.case.call.draws / odd, FEW_DRAWS) if odd else FEW_DRAWS
 
 
 def near_miss_by_edits(suite: Suite, verdicts: Sequence[Verdict], run: Run) -> NearMiss | None:

@@ -4,7 +4,7 @@ import linecache
 import time
 import traceback
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import nullcontext
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Protocol, TypeVar
@@ -67,19 +67,33 @@ def run_calls(
         return
     shared_due = time.process_time() + seconds
     stuck: list[Call] = []
-    with quiet(namespace) as printout, Deadline() as deadline, seeded(0), edited(signature, namespace, edits):
+    absorber = Absorber()
+
+    def tried(call: Call, due: float) -> Outcome:
+        printout.text, absorber.used = "", False
+        if call.draws:
+            start_from(call.seed)
+        return attempt(partial(call_answer, signature, namespace, call), deadline, due)
+
+    with (
+        quiet(namespace) as printout,
+        Deadline() as deadline,
+        seeded(0) as start_from,
+        edited(signature, namespace, edits),
+        ExitStack() as figures,
+    ):
+        figures.enter_context(unseen_figures(absorber))
         for call in calls:
             if any(is_pointless(call, earlier) for earlier in stuck):
                 yield Outcome("skipped")
                 continue
             due = shared_due if call.group in ORDINARY else time.process_time() + seconds * SMALL_CASE_SHARE
-            absorber = Absorber()
-            for figures in (absorber, None):  # real figures are slow, so they are only for code that needs them
-                printout.text = ""
-                with unseen_figures(figures), seeded(call.seed) if call.draws else nullcontext():
-                    outcome = attempt(partial(call_answer, signature, namespace, call), deadline, due)
-                if outcome.ended != "raised" or not absorber.used:
-                    break
+            outcome = tried(call, due)
+            if outcome.ended == "raised" and absorber.used:  # real figures are slow, so only code that needs them
+                figures.close()
+                with unseen_figures(None):
+                    outcome = tried(call, due)
+                figures.enter_context(unseen_figures(absorber))
             outcome.printed = printout.text
             if outcome.ended == "timeout":
                 stuck.append(call)

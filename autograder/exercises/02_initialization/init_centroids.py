@@ -1,6 +1,7 @@
 """init_centroids: k rows of X, chosen uniformly."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -60,9 +61,9 @@ EXERCISE = Exercise(
     section="Choosing a start",
     fixed=on_fixed_data,
     fresh=lambda random: [
-        draws(random, 5, 2, 2, 600),
-        draws(random, 7, 3, 3, 900, with_rng=False),
-        draws(random, 6, 2, 3, 400),
+        replace(draws(random, 3, 2, 2, 900), first_draws=160),
+        draws(random, 4, 2, 3, 240, with_rng=False),
+        draws(random, 7, 3, 2, 120),
         draws(random, about(random, 60), 5, 4, 30),
     ],
     expect=expect_uniform,

@@ -1,6 +1,7 @@
 """kmeans_plus_plus: k rows of X, chosen by their squared distances."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 from numpy.random import Generator, RandomState
@@ -13,22 +14,34 @@ from clustering_helpers import reference
 from clustering_helpers.checking.calls import Outputs
 
 
-def clumps_and_outlier(random: RandomState) -> Call:
-    """The outlier comes second in about 3 draws of 10 under D, in 6 under D², and in 9 under D⁴."""
-    X = np.array([[0, 0]] * 7 + [[6, 8]] * 7 + [[28, -15]]) + random.permutation(15)[:, None] / 20 + [3, 1]
-    return Call({"X": random.permutation(X).round(2), "k": 2}, draws=440, with_rng=True)
+def clumps_and_outlier(random: RandomState, outlier: tuple[int, int], count: int, first: int) -> Call:
+    """How often the outlier comes second tells D² from D if it is far off, and from D⁴ if it is near."""
+    X = np.array([[0, 0]] * 7 + [[6, 8]] * 7 + [outlier]) + random.permutation(15)[:, None] / 20 + [3, 1]
+    return Call({"X": random.permutation(X).round(2), "k": 2}, draws=count, first_draws=first, with_rng=True)
 
 
 def along_and_across(random: RandomState) -> Call:
     """One gap lies along the last axis and an equal one along the diagonal, which tells metrics apart."""
-    X = np.array([np.zeros(16), 4 * np.eye(16)[-1], -np.ones(16)]) + random.uniform(1, 1.1, (3, 16))
-    return Call({"X": X.round(2), "k": 2}, draws=400, with_rng=True)
+    X = np.array([*np.zeros((5, 16)), 4 * np.eye(16)[-1], -np.ones(16)]) + random.uniform(1, 1.1, (7, 16))
+    return Call({"X": X.round(2), "k": 2}, draws=160, first_draws=28, with_rng=True)
+
+
+def twins_at_the_ends(random: RandomState) -> Call:
+    """The far row in the middle is all but certain, so the other one shows how the first choice was made."""
+    X = np.array([[0, 0], [30, 20], [1, 0]]) + random.uniform(1, 2, (3, 2))
+    return Call({"X": X.round(2), "k": 2}, draws=400, first_draws=72, with_rng=True)
 
 
 def two_groups(random: RandomState) -> Call:
     """The third row goes beside the first or the second, in proportions that show whether both are treated alike."""
-    X = np.array([[0, 0], [0, 1], [1, 0], [1, 1], [20, 9], [20, 10]]) * 10 + random.uniform(1, 2, (6, 2))
-    return Call({"X": X.round(1), "k": 3}, draws=560, with_rng=True)
+    X = np.array([*np.eye(4), [400, 90, 0, 0], [400, 90, 0, 0.7]]) * 20 + random.uniform(1, 2, (6, 4))
+    return Call({"X": X.round(1), "k": 3}, draws=200, first_draws=24, with_rng=True)
+
+
+def four_pairs(random: RandomState) -> Call:
+    """One row of each pair is all but certain, unless a chosen row is forgotten."""
+    X = np.tile(np.eye(4, 3) * 50, (2, 1)) + unevenly_spaced(random, 8, 3) / 100 + 1
+    return Call({"X": X.round(3), "k": 4}, draws=280, first_draws=44, with_rng=True)
 
 
 def expect_squared_distance(call: Call, right: Outputs) -> list[Expected]:
@@ -145,15 +158,19 @@ EXERCISE = Exercise(
     answer=reference.kmeans_plus_plus,
     returns=("centroids",),
     section="K-means++",
-    fixed=on_fixed_data,
+    fixed=lambda X: on_fixed_data(X[::5]),
     fresh=lambda random: [
-        draws(random, 5, 2, 2, 120),
-        draws(random, 6, 3, 2, 700, with_rng=False),
-        Call({"X": np.eye(7, 3) * random.uniform(2, 3) + unevenly_spaced(random, 7, 3) / 8, "k": 4}, draws=300),
-        clumps_and_outlier(random),
+        draws(random, 5, 2, 2, 60, with_rng=False),
+        clumps_and_outlier(random, (60, -40), 200, first=32),
+        four_pairs(random),
         along_and_across(random),
         two_groups(random),
-        draws(random, about(random, 30), 5, 4, 20),
+        draws(random, about(random, 20), 5, 4, 8),
+    ],
+    costly=lambda random: [
+        clumps_and_outlier(random, (28, -15), 400, first=72),
+        twins_at_the_ends(random),
+        replace(draws(random, 6, 3, 2, 700, with_rng=False), first_draws=88),
     ],
     expect=expect_squared_distance,
     shapes={"X": "N d", "k": "k", "centroids": "k d"},

@@ -17,7 +17,6 @@ from autograder.recovery.blank import defined
 from autograder.recovery.document import Cell
 from autograder.recovery.doubts import Doubt
 from autograder.recovery.handout import Handout
-from autograder.recovery.influence import may_affect
 from autograder.recovery.notebook import Notebook, Part
 from autograder.running.answer import ConfinedRun
 from autograder.running.kernel import STUCK, Kernel
@@ -27,6 +26,7 @@ from clustering_helpers.checking.panel import as_html
 from clustering_helpers.checking.report import NOT_ATTEMPTED, Report
 from clustering_helpers.checking.unrunnable import syntax_error_report
 
+SEARCH_BROKE_OFF = "the search for its fault broke off"
 MOVED = "Found the answer by its name, not by its cell"
 
 
@@ -67,14 +67,13 @@ class ExerciseMarker:
         for name in self.exercises:
             examined[name] = self._examine(name, notebook, kernel, examined)
         latest = max((each.best.way.parts for each in examined.values()), key=len, default=())
-        runs = {name: _in_place(each, latest) for name, each in examined.items()}
         graded, retry = {}, False
-        for name in sorted(examined, key=lambda name: runs[name].steps is not latest):
-            graded[name], doubt = self._settle(examined[name], runs[name], notebook)
+        for name, each in examined.items():
+            graded[name], doubt = self._settle(each, latest, notebook)
             if doubt:
                 graded[name].doubt, graded[name].doubted_code = doubt.reason, doubt.code
                 retry |= doubt.retry
-        return {name: graded[name] for name in examined}, retry
+        return graded, retry
 
     def _examine(self, name: str, notebook: Notebook, kernel: Kernel, earlier: Mapping[str, Examined]) -> Examined:
         """On the public cases alone."""
@@ -103,26 +102,31 @@ class ExerciseMarker:
         doubt = doubt or replaced_by_broken_cell(best.way.parts, kernel.failed, target)
         return Examined(target, code, run, wrong, best, report, doubt, search.needed_stand_ins(best))
 
-    def _settle(self, examined: Examined, run: ConfinedRun, notebook: Notebook) -> tuple[Graded, Doubt | None]:
-        """Add the hidden cases. If only those fail, every way is tried on them, in a new process."""
-        target, best, doubt, replaced = examined.target, examined.best, examined.doubt, examined.replaced
-        if examined.report is None:
+    def _settle(self, examined: Examined, latest: Sequence[Part], notebook: Notebook) -> tuple[Graded, Doubt | None]:
+        """Add the hidden cases. They are tried after the `latest` parts, where the process stands, to spare a new one.
+
+        An answer that does worse there than its public cases foretell is tried again, in a new process.
+        """
+        target, best, report, doubt = examined.target, examined.best, examined.report, examined.doubt
+        if report is None:
             return Graded(message=NOT_ATTEMPTED, code=examined.code), doubt
-        suite, hidden = self.suites[target.name], self.hidden[target.name]
-        percent = self.near_miss_percent
-        assessment = settle(suite, hidden, examined.report, run, percent)
-        if examined.report.state == "passed" and assessment.failure:
+        suite, hidden, percent = self.suites[target.name], self.hidden[target.name], self.near_miss_percent
+        is_further = latest[: len(best.way.parts)] == best.way.parts and len(latest) > len(best.way.parts)
+        run = replace(best.run, steps=latest) if is_further else best.run
+        assessment, replaced = settle(suite, hidden, report, run, percent), examined.replaced
+        foretold = max([best.scored.share, *(claim.share(percent) for claim in report.near_misses)])
+        if report.state == "passed" and assessment.failure:
             run.kernel.stop()
             search = Search(suite, hidden, examined.run, examined.faulty)
             (again, *_), new_doubt = search.best(notebook, target)
             if not any(verdict.faults for verdict in again.scored.public):
                 best, replaced = again, search.needed_stand_ins(again)
-                assessment = with_part_marks(suite, hidden, again.scored, examined.report, again.run, percent)
+                assessment = with_part_marks(suite, hidden, again.scored, report, again.run, percent)
             doubt = doubt or new_doubt or _about_hidden_failure(target.name, assessment)
-        elif (best.run.lost_inside or run.lost_inside) and assessment.share < percent / 100 and not _got_stuck(best):
-            doubt = doubt or Doubt(
-                f"{target.name} is wrong, and may be a near miss: the search for its fault broke off."
-            )
+        elif is_further and assessment.share < foretold:
+            assessment = settle(suite, hidden, report, best.run, percent)
+        if best.run.lost_inside and assessment.share < percent / 100 and not _got_stuck(best):
+            doubt = doubt or Doubt(f"{target.name} is wrong, and may be a near miss: {SEARCH_BROKE_OFF}.")
         return _graded(assessment, examined.code, self._notes(notebook, target, best, replaced)), doubt
 
     def _notes(self, notebook: Notebook, target: Target, best: Attempt, replaced: Collection[str]) -> list[str]:
@@ -135,18 +139,6 @@ class ExerciseMarker:
             if suite.signature.function in replaced:
                 notes.append(f"Marked with a right {other}, so that no mistake costs twice")
         return list(dict.fromkeys(notes))
-
-
-def _in_place(examined: Examined, latest: Sequence[Part]) -> ConfinedRun:
-    """The answer's run, moved on to where the process stands, which spares a new one.
-
-    The cells between must not matter to a failing answer. A passing one that they spoil is tried again in its place.
-    """
-    best, parts = examined.best, examined.best.way.parts
-    if latest[: len(parts)] != parts:
-        return best.run
-    is_safe = best.scored.share == 1 or not may_affect(latest[len(parts) :], parts, examined.target.function)
-    return replace(best.run, steps=latest) if is_safe else best.run
 
 
 def _is_unanswered(notebook: Notebook, target: Target, best: Attempt) -> bool:

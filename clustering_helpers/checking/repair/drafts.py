@@ -7,16 +7,15 @@ from typing import Any
 
 from clustering_helpers.checking.calls import ORDINARY, Outcome
 from clustering_helpers.checking.chance import ByChance, Tally
-from clustering_helpers.checking.judging import Verdict, share_earned
+from clustering_helpers.checking.judging import Verdict, oddness, rising_draws, share_earned
 from clustering_helpers.checking.repair.editing import Edit
 from clustering_helpers.checking.repair.trials import Bench, Codes, Trial, drawing, input_size, most_lines
 from clustering_helpers.checking.repair.versions import Version, compiled
-from clustering_helpers.checking.suite import Suite
+from clustering_helpers.checking.suite import Case, Suite
 
-RISING_DRAWS = (10, 40, 160)
-DRAWS_TO_CONFIRM = 60  # on a case that the unedited answer passes
+FEW_DRAWS = 8  # enough to show an error or a wrong shape
 LARGEST_SAFE_INPUT = 60
-MOST_SURPRISE = 10.0  # under half of marking's limit, so half the draws are as strict a test
+MOST_SURPRISE = 11.0  # half of marking's limit, which rules an edit out on half the draws
 
 
 @dataclass(frozen=True)
@@ -63,11 +62,7 @@ class Demands:
             spared = {suite.cases[number].call.group for number in failing} - {rule}
         else:
             spared = suite.rules.keys() - _groups_with_other_sizes(suite)
-        cases = [
-            drawing(case, max(DRAWS_TO_CONFIRM, case.call.draws // 2 if number in failing else 0))
-            for number, case in enumerate(suite.cases)
-        ]
-        cases.sort(key=lambda case: input_size(case) + case.call.draws)
+        cases = sorted(suite.cases, key=lambda case: input_size(case) + rising_draws(case)[0])
         self.required = [case for case in cases if case.call.group not in spared]
         self.optional = [case for case in cases if case.call.group in spared]
 
@@ -83,41 +78,47 @@ class Hurdles:
 
     def __init__(self, bench: Bench, demands: Demands, before: Draft, failure: Trial) -> None:
         """`failure` is a run of `before`, the draft to be edited."""
-        self.bench, case = bench, failure.verdict.case
-        whole = next((each for each in demands.required if each.expected is case.expected), case)
-        self.first = [*(drawing(whole, draws) for draws in RISING_DRAWS if 2 * draws < whole.call.draws), whole]
-        self.later = [each for each in demands.required if each is not whole]
+        self.bench = bench
+        self.first = next(each for each in demands.suite.cases if each.expected is failure.verdict.case.expected)
+        self.later = [each for each in demands.required if each is not self.first]
         self.tiny = None  # an edit that spoils shapes could fill the memory on a larger input, so this one comes first
-        if input_size(whole) > max(2 * input_size(self.later[0]), LARGEST_SAFE_INPUT):
-            self.tiny = drawing(self.later[0], RISING_DRAWS[0])
+        if input_size(self.first) > max(2 * input_size(self.later[0]), LARGEST_SAFE_INPUT):
+            self.tiny = drawing(self.later[0], FEW_DRAWS)
             self.tiny_passed = bench.run(before.codes, self.tiny, most_lines(self.tiny)).passed
-        self.first_limit = most_lines(self.first[0])
+        self.glance = drawing(self.first, FEW_DRAWS)
+        self.glance_limit = most_lines(self.glance)
         if before.mentions("while"):  # many edits make such a loop endless
-            self.tiny = (
-                None  # an edit that spoils shapes could fill the memory on a larger input, so this one comes first
-            )
-        if input_size(whole) > max(2 * input_size(self.later[0]), LARGEST_SAFE_INPUT):
-            self.tiny = drawing(self.later[0], RISING_DRAWS[0])
-            self.tiny_passed = bench.run(before.codes, self.tiny, most_lines(self.tiny)).passed
-        self.first_limit = max(self.first_limit // 20, 1500, 0 if failure.error else 6 * failure.lines)
+            self.glance_limit = max(self.glance_limit // 20, 1500, 0 if failure.error else 6 * failure.lines)
         self.unedited = None  # an edit that leaves some dozens of draws as they were has no effect
-        if len(self.first) > 2:
-            self.unedited = fingerprint(bench.run(before.codes, self.first[1], most_lines(self.first[1])))
+        if self.glance is not self.first:
+            look = drawing(self.first, rising_draws(self.first)[0])
+            trial = bench.run(before.codes, look, most_lines(look))
+            self.unedited = None if _is_typical(trial) else fingerprint(trial)
 
     def failure(self, draft: Draft) -> Failed | None:
         if self.tiny:
             trial = self.bench.run(draft.codes, self.tiny, most_lines(self.tiny))
             if trial.error or (self.tiny_passed and not trial.passed):
                 return Failed(draft, trial, 0, is_worse=True)
-        for position, case in enumerate(self.first):
-            trial = self.bench.run(draft.codes, case, most_lines(case) if position else self.first_limit)
-            if not _passes(trial) or (position == 1 and fingerprint(trial) == self.unedited):
-                return Failed(draft, trial, 0)
+        if not _passes(trial := self.bench.run(draft.codes, self.glance, self.glance_limit)):
+            return Failed(draft, trial, 0)
+        if self.glance is not self.first and (failed := self._failing_trial(draft, self.first, is_safe=False)):
+            return Failed(draft, failed, 0)
         for position, case in enumerate(self.later):
-            is_safe = position > 2 and not draft.mentions("while")
-            if not _passes(trial := self.bench.run(draft.codes, case, None if is_safe else most_lines(case))):
+            if failed := self._failing_trial(draft, case, is_safe=position > 2 and not draft.mentions("while")):
                 self.later.insert(0, self.later.pop(position))  # what rules out one edit often rules out the next
-                return Failed(draft, trial, position + 1)
+                return Failed(draft, failed, position + 1)
+        return None
+
+    def _failing_trial(self, draft: Draft, case: Case, is_safe: bool) -> Trial | None:
+        """A random case gets more draws while they leave doubt. A safe trial needs no count of its lines."""
+        for draws in rising_draws(case):
+            look = drawing(case, draws)
+            trial = self.bench.run(draft.codes, look, None if is_safe else most_lines(look))
+            if not _passes(trial) or (self.unedited and fingerprint(trial) == self.unedited):
+                return trial
+            if oddness(trial.verdict) <= 1:
+                break
         return None
 
 
@@ -128,6 +129,10 @@ def fingerprint(trial: Trial) -> tuple[Any, ...]:
     shapes = [getattr(each, "shape", None) for each in outcome.outputs.values()]
     stop = (outcome.error, trial.lines) if outcome.ended == "raised" else outcome.ended
     return id(trial.verdict.case.expected), stop, *outcome.altered, *outputs, *shapes
+
+
+def _is_typical(trial: Trial) -> bool:
+    return trial.passed and oddness(trial.verdict) <= 1
 
 
 def _passes(trial: Trial) -> bool:

@@ -9,7 +9,7 @@ from clustering_helpers.checking.deadline import Deadline
 from clustering_helpers.checking.guard import guarded
 from clustering_helpers.checking.quiet import Absorber, quiet, unseen_figures
 from clustering_helpers.checking.repair import clues
-from clustering_helpers.checking.repair.drafts import RISING_DRAWS, Demands, Draft
+from clustering_helpers.checking.repair.drafts import FEW_DRAWS, Demands, Draft
 from clustering_helpers.checking.repair.findings import Findings
 from clustering_helpers.checking.repair.search import Search
 from clustering_helpers.checking.repair.shapes import Shapes
@@ -42,9 +42,9 @@ def investigate(
     which error, or else as in Outcome.ended. `shown` is the case that the student sees. `rule` is the edge rule to
     mend, if only such rules fail.
     """
-    with quiet(namespace), unseen_figures(Absorber()), Deadline() as deadline, seeded(0):
+    with quiet(namespace), unseen_figures(Absorber()), Deadline() as deadline, seeded(0) as start_from:
         versions = list(filter(None, map(version_of, own_functions(signature, namespace, suite.others))))
-        bench = Bench(signature, namespace, deadline, slow_lines_of(versions, suite.others))
+        bench = Bench(signature, namespace, deadline, start_from, slow_lines_of(versions, suite.others))
         investigation = Investigation(bench, suite, versions, dict(failing), shown, rule, is_thorough)
         return guarded(investigation.findings, Findings()).plain()
 
@@ -78,7 +78,7 @@ class Investigation:
             case = self.suite.cases[number]
             if case.call.group not in ([self.rule] if self.rule else ORDINARY):
                 continue
-            short = drawing(case, RISING_DRAWS[0])
+            short = drawing(case, FEW_DRAWS)
             watched = self._until_it_loops(short) if ending in STUCK else self._watch(short, most_lines(short))
             outcome = watched.trial.outcome
             if ending in STUCK:
@@ -106,7 +106,7 @@ class Investigation:
             return Findings(clue=loop, endless_case=number)
         if watched.trial.outcome.ended == "raised":
             is_alike = self.failing.get(self.shown) == self.failing[number]  # then tell it with the numbers on show
-            case = drawing(self.suite.cases[self.shown if is_alike else number], RISING_DRAWS[0])
+            case = drawing(self.suite.cases[self.shown if is_alike else number], FEW_DRAWS)
             shapes = Shapes.of(self.bench, self.suite, self.versions, case)
             return Findings(clue=clues.error_line(shapes, self.suite))
         return Findings(clue=clues.first_nan(watched))

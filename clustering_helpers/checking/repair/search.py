@@ -10,7 +10,7 @@ import numpy as np
 from clustering_helpers.checking.calls import ORDINARY
 from clustering_helpers.checking.judging import Verdict
 from clustering_helpers.checking.recognition import known_mistake
-from clustering_helpers.checking.repair.drafts import RISING_DRAWS, Demands, Draft, Failed, Hurdles, fingerprint
+from clustering_helpers.checking.repair.drafts import FEW_DRAWS, Demands, Draft, Failed, Hurdles, fingerprint
 from clustering_helpers.checking.repair.edits import edits_to
 from clustering_helpers.checking.repair.kinds import DESTRUCTIVE
 from clustering_helpers.checking.repair.trials import Bench, Trial, drawing, most_lines
@@ -28,6 +28,7 @@ DEAREST_EDIT, DEAREST_SECOND_EDIT = 8.5, 6.6
 TRIES_FOR_A_BETTER_EDIT = 30  # after one that leaves an edge rule broken
 MOST_FIRST_EDITS = 8
 MOST_COMPARED_WITH_MISTAKES = 40
+DRAWS_TO_COMPARE = 120
 FEWEST_NODES = 14  # two edits could turn anything shorter, such as a constant, into an answer
 
 
@@ -106,7 +107,7 @@ class Search:
             steps = (last_step - self.bench.steps) / min(3 + rank, len(firsts) - rank)
             if steps <= 0 or self.bench.stuck:
                 break
-            case = drawing(first.trial.verdict.case, RISING_DRAWS[0])
+            case = drawing(first.trial.verdict.case, FEW_DRAWS)
             watched = watch(self.bench, first.draft.versions, case, min(most_lines(case), 5000))
             if found := self._one_edit(first.draft, watched, steps, []):
                 return self._second_alone(found) or found
@@ -122,7 +123,8 @@ class Search:
                 def verdict_on(case: Case, failed: Failed = each) -> Verdict:
                     if case is failed.trial.verdict.case:
                         return failed.trial.verdict
-                    return self.bench.run(failed.draft.codes, case, most_lines(case)).verdict
+                    short = drawing(case, DRAWS_TO_COMPARE)
+                    return self.bench.run(failed.draft.codes, short, most_lines(short)).verdict
 
                 if (number := known_mistake(self.demands.suite, verdict_on, alone=True)) is not None:
                     return Repair(each.draft, 1, number, _progress(self.watched.trial, each) > 0)

@@ -4,7 +4,6 @@ import re
 import sys
 import time
 from collections.abc import Callable, Mapping, Sequence, Set
-from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from types import CodeType, FrameType, FunctionType
 from typing import Any
@@ -14,7 +13,6 @@ from clustering_helpers.checking.calls import Outcome, Signature
 from clustering_helpers.checking.deadline import Deadline, TimeUp
 from clustering_helpers.checking.judging import Verdict, judge
 from clustering_helpers.checking.repair.versions import EDITED, Version, replaced
-from clustering_helpers.checking.seeding import seeded
 from clustering_helpers.checking.suite import Case
 from clustering_helpers.checking.swapping import Namespace
 
@@ -65,10 +63,18 @@ class Trial:
 
 
 class Bench:
-    """Runs trials, and counts their cost in steps, each of about one plain line. Use it under `quiet`."""
+    """Runs trials, and counts their cost in steps, each of about one plain line. Use it under `quiet` and `seeded`."""
 
-    def __init__(self, signature: Signature, namespace: Namespace, deadline: Deadline, slow_lines: Set[int]) -> None:
+    def __init__(
+        self,
+        signature: Signature,
+        namespace: Namespace,
+        deadline: Deadline,
+        start_from: Callable[[int], None],
+        slow_lines: Set[int],
+    ) -> None:
         self.signature, self.namespace, self.deadline, self.slow_lines = signature, namespace, deadline, slow_lines
+        self._start_from = start_from
         self.steps = 0
         self.stuck = False  # the clock had to step in, so no more trials should be made
         self._due = time.process_time() + MOST_SECONDS
@@ -91,7 +97,9 @@ class Bench:
                 listener(frame, event)
             return on_event
 
-        with replaced(codes, self.namespace), seeded(case.call.seed) if case.call.draws else nullcontext():
+        if case.call.draws:
+            self._start_from(case.call.seed)
+        with replaced(codes, self.namespace):
             outcome, error = self._call(case, on_call if limit else None)
         steps = lines + slow * STEPS_FOR_A_SLOW_LINE if limit else 10 * input_size(case)
         self.steps += STEPS_TO_START + steps * (TIMES_FOR_IDLING if case.call.raised_limit and not error else 1)
