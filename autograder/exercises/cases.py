@@ -25,7 +25,10 @@ from clustering_helpers.datasets import fixed_sets
 
 PUBLIC_SEED = "public"
 FEWEST_FIXED = 3  # with one, a constant would pass them all
-MOST_HIDDEN_DRAWS = 120  # the public cases already measure a random answer's frequencies closely
+MOST_HIDDEN_DRAWS, FIRST_HIDDEN_DRAWS = (
+    120,
+    12,
+)  # the public cases already measure a random answer's frequencies closely
 CASES_WITH_QUANTITIES = 4
 SMALL_INPUT = 250  # numbers
 SMALL_RESULT = 0.01
@@ -69,9 +72,10 @@ def namespace_with(exercise: Exercise, answer: Answer) -> Namespace:
 
 def _with_fewer_draws(case: Case) -> Case:
     """Only a statistical test allows for the number of draws. An author's own comparison gets all that it declares."""
-    if case.call.draws <= MOST_HIDDEN_DRAWS or not case.is_statistical:
+    if not case.call.draws or not case.is_statistical:
         return case
-    return replace(case, call=replace(case.call, draws=MOST_HIDDEN_DRAWS))
+    draws = min(case.call.draws, MOST_HIDDEN_DRAWS)
+    return replace(case, call=replace(case.call, draws=draws, first_draws=FIRST_HIDDEN_DRAWS))
 
 
 def _is_small(call: Call) -> bool:

@@ -20,7 +20,7 @@ from clustering_helpers.checking import plain
 from clustering_helpers.checking.calls import Call, Outcome, Signature
 from clustering_helpers.checking.deadline import Deadline
 from clustering_helpers.checking.quiet import Absorber, quiet, unseen_figures
-from clustering_helpers.checking.running import attempt, run_calls
+from clustering_helpers.checking.running import attempt, run_calls, runner
 from clustering_helpers.checking.seeding import seeded
 from clustering_helpers.checking.suite import suite_files
 from clustering_helpers.checking.suites import suite_named
@@ -42,7 +42,7 @@ def warmed_up() -> Shell:
         suite_named(name)
     for _ in range(WARM_UP_ROUNDS):
         shell.run(WARM_UP)
-        line_of(list(run_calls(Signature("answer"), shell.user_ns, plain.loads(line_of([Call()]), [Call]), 10)))
+        line_of(runner(Signature("answer"), shell.user_ns)(plain.loads(line_of([Call()]), [Call])))
     shell.reset()
     return shell
 
@@ -52,9 +52,9 @@ def serve(shell: Shell, requests: int, replies: int) -> NoReturn:
     sys.modules["clustering_helpers.reference"] = None  # type: ignore[assignment]
     sys.path.append("")  # for modules beside the notebook
     os.environ["NBGRADER_EXECUTION"] = "autograde"  # `check` and `progress` then do nothing
-    server = Server(shell, Channel(requests, replies))
+    server = Server(shell, Channel(requests, replies), Deadline())
     server.channel.send(READY)
-    with quiet({}), seeded(0):
+    with quiet({}), seeded(0), server.deadline:
         while True:
             request = server.channel.receive()
             with ExitStack() as stack:
@@ -69,14 +69,13 @@ def serve(shell: Shell, requests: int, replies: int) -> NoReturn:
 class Server:
     shell: Shell
     channel: Channel
+    deadline: Deadline
 
     def run_steps(self, steps: list[dict[str, Any]]) -> Iterator[Outcome]:
-        with Deadline() as deadline:
-            for step in steps:
-                yield self._run_step(deadline, **step)
+        return (self._run_step(**step) for step in steps)
 
     def run_calls(self, signature: Signature, calls: list[Call], seconds: float, edits: list[Any]) -> Iterator[Outcome]:
-        return run_calls(signature, self.shell.user_ns, calls, seconds, edits)
+        return run_calls(signature, self.shell.user_ns, calls, self.deadline, seconds, edits)
 
     def inside(self, signature: Signature, module: str, name: str, args: list[Any]) -> Iterator[Any]:
         args = [suite_named(arg["$suite"]) if isinstance(arg, dict) and "$suite" in arg else arg for arg in args]
@@ -84,7 +83,6 @@ class Server:
 
     def _run_step(
         self,
-        deadline: Deadline,
         number: int,
         source: str,
         skipped_names: list[str] | None,
@@ -103,7 +101,7 @@ class Server:
             with kept_figures(pictures) if keeps_figures else unseen_figures(None if in_full else absorber):
                 return self.shell.run(source)
 
-        value = attempt(run, deadline, time.process_time() + seconds)
+        value = attempt(run, self.deadline, time.process_time() + seconds)
         outcome = value if type(value) is Outcome else Outcome("returned")
         if outcome.ended == "raised" and absorber.used:
             self._ask_in_full(number)

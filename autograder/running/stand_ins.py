@@ -71,6 +71,8 @@ def _state(model: Any) -> dict[str, Any]:
 
 
 def _sendable(value: Any) -> Any:
+    if type(value) in (np.ndarray, int):
+        return value
     if isinstance(value, np.random.Generator | np.random.RandomState) or value is np.random:
         return int(value.random() * 2**53)  # a seed in place of the generator
     return value if value is None or np.isscalar(value) else np.asarray(value)

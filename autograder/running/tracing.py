@@ -8,7 +8,7 @@ from types import CodeType, FrameType
 from typing import Any
 
 from clustering_helpers.checking.calls import Call, Signature
-from clustering_helpers.checking.running import run_calls
+from clustering_helpers.checking.running import runner
 from clustering_helpers.checking.swapping import Namespace, find_answer
 
 SECONDS = 1.0
@@ -36,7 +36,7 @@ def functions_called(
 
     sys.settrace(note)
     try:
-        list(run_calls(signature, namespace, calls, SECONDS))
+        runner(signature, namespace, SECONDS)(calls)
     finally:
         sys.settrace(None)
     return list(found)

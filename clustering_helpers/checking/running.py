@@ -46,8 +46,8 @@ class LocalRun:
     swaps: Sequence[tuple[Signature, Any]] = ()  # functions to put in place of earlier answers
 
     def __call__(self, calls: Sequence[Call], edits: Edits = ()) -> list[Outcome]:
-        with answers_swapped(self.namespace, self.swaps):
-            return list(run_calls(self.signature, self.namespace, calls, self.seconds, edits))
+        with answers_swapped(self.namespace, self.swaps), Deadline() as deadline:
+            return list(run_calls(self.signature, self.namespace, calls, deadline, self.seconds, edits))
 
     def inside(self, function: Callable[..., Any], *args: Any) -> Any:
         with answers_swapped(self.namespace, self.swaps):
@@ -59,7 +59,12 @@ def runner(signature: Signature, namespace: Namespace, seconds: float = SECONDS)
 
 
 def run_calls(
-    signature: Signature, namespace: Namespace, calls: Sequence[Call], seconds: float, edits: Edits = ()
+    signature: Signature,
+    namespace: Namespace,
+    calls: Sequence[Call],
+    deadline: Deadline,
+    seconds: float,
+    edits: Edits = (),
 ) -> Iterator[Outcome]:
     """Yield each call's outcome. Ordinary calls share `seconds`; any other call has a fifth of that to itself."""
     if not callable(find_answer(namespace, signature)):
@@ -77,7 +82,6 @@ def run_calls(
 
     with (
         quiet(namespace) as printout,
-        Deadline() as deadline,
         seeded(0) as start_from,
         edited(signature, namespace, edits),
         ExitStack() as figures,

@@ -23,7 +23,7 @@ def clumps_and_outlier(random: RandomState, outlier: tuple[int, int], count: int
 def along_and_across(random: RandomState) -> Call:
     """One gap lies along the last axis and an equal one along the diagonal, which tells metrics apart."""
     X = np.array([*np.zeros((5, 16)), 4 * np.eye(16)[-1], -np.ones(16)]) + random.uniform(1, 1.1, (7, 16))
-    return Call({"X": X.round(2), "k": 2}, draws=160, first_draws=28, with_rng=True)
+    return Call({"X": X.round(2), "k": 2}, draws=160, first_draws=40, with_rng=True)
 
 
 def twins_at_the_ends(random: RandomState) -> Call:
