@@ -25,10 +25,8 @@ from clustering_helpers.datasets import fixed_sets
 
 PUBLIC_SEED = "public"
 FEWEST_FIXED = 3  # with one, a constant would pass them all
-MOST_HIDDEN_DRAWS, FIRST_HIDDEN_DRAWS = (
-    120,
-    12,
-)  # the public cases already measure a random answer's frequencies closely
+MOST_HIDDEN_DRAWS = 120  # the public cases already measure a random answer's frequencies closely
+FIRST_HIDDEN_DRAWS = 12
 CASES_WITH_QUANTITIES = 4
 SMALL_INPUT = 250  # numbers
 SMALL_RESULT = 0.01

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from autograder.grading.near_misses import confirmed_near_miss
 from clustering_helpers.checking.calls import FRESH
 from clustering_helpers.checking.earning import by_the_checks
-from clustering_helpers.checking.judging import FIXED_SHARE, Verdict, share_earned, try_cases
+from clustering_helpers.checking.judging import FIXED_SHARE, Verdict, groups_lost, share_earned, try_cases
 from clustering_helpers.checking.report import Report
 from clustering_helpers.checking.running import Run
 from clustering_helpers.checking.suite import Case, Suite
@@ -18,7 +18,7 @@ class Scored:
 
     share: float
     public: Sequence[Verdict]
-    hidden: Sequence[Verdict]  # empty if the public cases settled the share
+    hidden: Sequence[Verdict]  # on the cases that could still change the share
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,9 @@ def settle(suite: Suite, hidden: Sequence[Case], report: Report, run: Run, near_
 
 
 def _scored(suite: Suite, public: Sequence[Verdict], hidden: Sequence[Case], run: Run) -> Scored:
-    verdicts = try_cases(hidden, run) if share_earned(suite.signature, public) > FIXED_SHARE else []
+    lost = groups_lost(suite.signature, public)
+    at_stake = [case for case in hidden if case.call.group not in lost]
+    verdicts = try_cases(at_stake, run) if share_earned(suite.signature, public) > FIXED_SHARE else []
     return Scored(share_earned(suite.signature, [*public, *verdicts]), public, verdicts)
 
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from autograder.exercises.suites import HiddenCases
-from clustering_helpers.checking.calls import FIXED
+from clustering_helpers.checking.calls import FIXED, Outcome
 from clustering_helpers.checking.earning import NearMiss
-from clustering_helpers.checking.judging import judge_all, ordinary_passed, share_earned
+from clustering_helpers.checking.judging import Verdict, judge_all, ordinary_passed, share_earned, try_cases
 from clustering_helpers.checking.recognition import leaves, left_unexplained
 from clustering_helpers.checking.report import Report, near_miss_by_edits
 from clustering_helpers.checking.running import Run
@@ -41,8 +41,8 @@ def _best(
 
 
 def _edits_held(claim: NearMiss, suite: Suite, hidden: Sequence[Case], run: Run) -> NearMiss | None:
-    fixed = next(case for case in suite.cases if case.call.group == FIXED)
-    verdicts = judge_all([fixed, *hidden], run, claim.edits)
+    fixed = next(case for case in suite.cases if case.call.group == FIXED)  # the search has tried these
+    verdicts = [Verdict(fixed, Outcome("returned"), {}), *try_cases(hidden, run, claim.edits)]
     share = min(claim.repaired_share, share_earned(suite.signature, verdicts))
     return replace(claim, repaired_share=share) if ordinary_passed(verdicts) else None
 

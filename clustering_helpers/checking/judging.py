@@ -35,12 +35,12 @@ class Verdict:
         return self.case.call.group
 
 
-def try_cases(cases: Sequence[Case], run: Run) -> list[Verdict]:
+def try_cases(cases: Sequence[Case], run: Run, edits: Edits = ()) -> list[Verdict]:
     """Judge each case. A random one first gets a share of its draws, and more only while those leave doubt."""
     verdicts: dict[int, Verdict] = {}
     looks = {index: rising_draws(case)[0] for index, case in enumerate(cases)}
     while looks:
-        outcomes = run([_with_draws(cases[index].call, draws) for index, draws in looks.items()])
+        outcomes = run([_with_draws(cases[index].call, draws) for index, draws in looks.items()], edits)
         with np.errstate(all="ignore"):  # outputs may hold NaN and infinity
             verdicts |= {index: judge(cases[index], each) for index, each in zip(looks, outcomes, strict=True)}
             looks = {index: more for index, draws in looks.items() if (more := _next_look(verdicts[index], draws))}
@@ -116,12 +116,21 @@ def ordinary_passed(verdicts: Sequence[Verdict]) -> bool:
     return not any(verdict.faults for verdict in verdicts if verdict.group in ORDINARY)
 
 
+def groups_lost(signature: Signature, verdicts: Sequence[Verdict]) -> set[str]:
+    """The groups that earn nothing, whatever more cases of them may show."""
+    passed = [groups_passed(verdicts, output) for output in _scored_outputs(signature)]
+    return {group for group in passed[0] if not any(each[group] for each in passed)}
+
+
+def _scored_outputs(signature: Signature) -> Sequence[str | None]:
+    return signature.sets if len(signature.sets) > 1 else [None]
+
+
 def share_earned(signature: Signature, verdicts: Sequence[Verdict]) -> float:
     """From 0 to 1. A method that sets several attributes is scored on each of them separately."""
-    outputs: Sequence[str | None] = signature.sets if len(signature.sets) > 1 else [None]
     reaches_edge = ordinary_passed(verdicts)
     shares = []
-    for output in outputs:
+    for output in _scored_outputs(signature):
         passed = groups_passed(verdicts, output)
         fixed, fresh = passed.pop(FIXED), passed.pop(FRESH)
         edge = fmean(passed.values()) if passed else 1

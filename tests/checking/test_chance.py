@@ -29,7 +29,7 @@ def init_centroids(X, k, rng=None):
     calls = [suite_of("init_centroids").cases[3].call]
     first, second = (run_of("init_centroids", code)(calls)[0].outputs["centroids"] for _ in range(2))
     assert np.array_equal(first, second)
-    assert len(np.unique(first, axis=0)) == 20  # every ordered pair of the five rows
+    assert len(np.unique(first, axis=0)) == 6  # every ordered pair of the three rows
 
 
 @pytest.mark.parametrize("name", RANDOM)
@@ -44,7 +44,7 @@ def test_a_right_answer_is_spared_most_draws_and_a_wrong_one_fails_only_on_all_o
     exercise, cases = EXERCISES[name], suite_of(name).cases
     made = []
 
-    def run(calls):
+    def run(calls, edits):
         made.extend(call.draws for call in calls)
         return suites.run_of(exercise, exercise.answer)(calls)
 
@@ -65,6 +65,20 @@ def test_known_mistakes_fail_under_other_seeds_too(name):
         for mistake in exercise.mistakes:
             run = suites.run_of(exercise, mistake.answers[-1])
             assert any(try_cases([case], run)[0].faults for case in cases), mistake.cause.title
+
+
+@pytest.mark.parametrize("remembered", ["[:2]", "[-2:]", "[::len(rows) - 1 or 1]"])
+def test_a_start_that_remembers_only_two_of_its_rows_fails(remembered):
+    code = f"""from scipy.spatial.distance import cdist
+def kmeans_plus_plus(X, k, rng=None):
+    rows = [np.random.randint(len(X))]
+    while len(rows) < k:
+        weights = cdist(X, X[rows{remembered}], "sqeuclidean").min(axis=1)
+        weights[rows] = 0
+        rows.append(np.random.choice(len(X), p=weights / weights.sum()))
+    return X[rows]"""
+    verdicts = try_cases(suite_of("kmeans_plus_plus").cases, run_of("kmeans_plus_plus", code))
+    assert {verdict.case.call.args["k"] > 3 for verdict in verdicts if verdict.faults} == {True}
 
 
 @pytest.mark.parametrize(
