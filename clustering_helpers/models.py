@@ -19,9 +19,13 @@ EMPTY = 1e-250  # a component that owns less than this is too near to underflow 
 SLIVER = 1e-6  # the share of every point that an empty component starts again with
 
 
-@lru_cache(maxsize=64)  # making a generator takes longer than labelling the lesson's data
+_STARTS = np.random.RandomState(2)  # making a generator takes longer than labelling the lesson's data
+
+
+@lru_cache(maxsize=64)
 def _starting_rows(N: int, k: int) -> np.ndarray:
-    return np.random.RandomState(2).permutation(N)[:k].copy()
+    _STARTS.seed(2)
+    return _STARTS.permutation(N)[:k].copy()
 
 
 def _as_points(X: ArrayLike) -> np.ndarray:

@@ -7,7 +7,7 @@ from typing import Any
 
 from autograder.running.kernel import STUCK, Kernel
 from autograder.running.protocol import Step, line_of
-from autograder.running.replies import read_call_outcome
+from autograder.running.replies import read_call_reply
 from autograder.running.right_answers import RightAnswers
 from clustering_helpers.checking import plain
 from clustering_helpers.checking.calls import Call, Outcome, Signature
@@ -29,6 +29,7 @@ class ConfinedRun:
     seconds: float
     used_stand_ins: set[str] = field(default_factory=set, init=False)  # the functions that it did call
     stuck: dict[Call, Outcome] = field(default_factory=dict, init=False)  # so that a loop is waited for once
+    timings: list[float] = field(default_factory=list, init=False)  # the seconds that each call says it took
     lost_inside: bool = field(default=False, init=False)  # the process died during `inside`
 
     def __call__(self, calls: Sequence[Call], edits: Edits = ()) -> list[Outcome]:
@@ -38,7 +39,7 @@ class ConfinedRun:
         while pending := self._pending(calls, outcomes, stuck):
             request = self._request("run_calls", seconds=self.seconds, edits=edits).removesuffix(b"}\n")
             request += b', "calls": [%s]}\n' % b",".join(map(_encoded, pending))
-            readers = [partial(read_call_outcome, names=_output_names(self.signature, call)) for call in pending]
+            readers = [partial(self._read, call) for call in pending]
             replies = self.kernel.ask(self.steps, request, readers, self.seconds, self._right_answer)
             outcomes.update(zip(pending, filter(None, [*replies.values, replies.loss]), strict=False))
             stuck |= {call: outcome for call, outcome in outcomes.items() if outcome.ended in STUCK}
@@ -51,6 +52,11 @@ class ConfinedRun:
         replies = self.kernel.ask(self.steps, request, readers, self.seconds * INSIDE_LIMITS, self._right_answer)
         self.lost_inside |= not replies.values
         return replies.values[0][0] if replies.values else None
+
+    def _read(self, call: Call, line: bytes) -> Outcome:
+        outcome, seconds = read_call_reply(line, _output_names(self.signature, call))
+        self.timings.append(seconds)
+        return outcome
 
     def _request(self, action: str, **arguments: Any) -> bytes:
         return line_of({"do": action, "signature": self.signature, "stand_ins": self.stand_ins, **arguments})

@@ -13,22 +13,27 @@ from clustering_helpers.checking.calls import Outcome
 LONGEST_TEXT = 600
 MALFORMED = (msgspec.ValidationError, ValueError, TypeError, KeyError, OverflowError, RecursionError)
 
+CallReply = tuple[Outcome, float]
+
 
 def read_outcome(line: bytes) -> Outcome:
     """Its outputs are still unchecked. Raises one of MALFORMED."""
-    outcome = msgspec.convert(plain.loads(line), Outcome)
-    for name, value in vars(outcome).items():
-        if isinstance(value, str):
-            setattr(outcome, name, _text(value))
-    outcome.altered = list(map(_text, outcome.altered[:10]))
-    return outcome
+    return _cut_short(msgspec.convert(plain.loads(line), Outcome))
 
 
-def read_call_outcome(line: bytes, names: Collection[str]) -> Outcome:
-    """An answer that returned must have every one of these outputs."""
-    outcome = read_outcome(line)
+def read_call_reply(line: bytes, names: Collection[str]) -> CallReply:
+    """With the seconds that it took. An answer that returned must have every one of these outputs."""
+    outcome, seconds = msgspec.convert(plain.loads(line), CallReply)
     given = [name for name in names if outcome.ended == "returned" or name in outcome.outputs]
     outcome.outputs = {name: _output(outcome.outputs[name]) for name in given}
+    return _cut_short(outcome), seconds
+
+
+def _cut_short(outcome: Outcome) -> Outcome:
+    for name, value in vars(outcome).items():
+        if value and isinstance(value, str):
+            setattr(outcome, name, _text(value))
+    outcome.altered = list(map(_text, outcome.altered[:10]))
     return outcome
 
 

@@ -1,5 +1,6 @@
 """Inside a student's process: running cells, and trying answers, on request."""
 
+import gc
 import os
 import sys
 import time
@@ -43,6 +44,7 @@ def warmed_up() -> Shell:
     for _ in range(WARM_UP_ROUNDS):
         shell.run(WARM_UP)
         line_of(runner(Signature("answer"), shell.user_ns)(plain.loads(line_of([Call()]), [Call])))
+    gc.freeze()  # or the reset would scan all the libraries
     shell.reset()
     return shell
 
@@ -74,8 +76,11 @@ class Server:
     def run_steps(self, steps: list[dict[str, Any]]) -> Iterator[Outcome]:
         return (self._run_step(**step) for step in steps)
 
-    def run_calls(self, signature: Signature, calls: list[Call], seconds: float, edits: list[Any]) -> Iterator[Outcome]:
-        return run_calls(signature, self.shell.user_ns, calls, self.deadline, seconds, edits)
+    def run_calls(self, signature: Signature, calls: list[Call], seconds: float, edits: list[Any]) -> Iterator[Any]:
+        start = time.perf_counter()
+        for outcome in run_calls(signature, self.shell.user_ns, calls, self.deadline, seconds, edits):
+            yield outcome, time.perf_counter() - start
+            start = time.perf_counter()
 
     def inside(self, signature: Signature, module: str, name: str, args: list[Any]) -> Iterator[Any]:
         args = [suite_named(arg["$suite"]) if isinstance(arg, dict) and "$suite" in arg else arg for arg in args]

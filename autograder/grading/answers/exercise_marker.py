@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from statistics import median
 
 from autograder.authoring.cells import check_id
 from autograder.course.folder import Course
@@ -9,7 +10,7 @@ from autograder.grading.answers.attempts import best_explained, faulty
 from autograder.grading.answers.explaining import Failure, replaced_by_broken_cell
 from autograder.grading.answers.ready_made import ready_made
 from autograder.grading.answers.searching import Attempt, Search
-from autograder.grading.answers.ways import Target
+from autograder.grading.answers.ways import Target, as_written
 from autograder.grading.assessment import Assessment, settle, with_part_marks
 from autograder.grading.record import Graded
 from autograder.recovery import doubts
@@ -26,6 +27,7 @@ from clustering_helpers.checking.panel import as_html
 from clustering_helpers.checking.report import NOT_ATTEMPTED, Report
 from clustering_helpers.checking.unrunnable import syntax_error_report
 
+QUICK_CALL_SECONDS = 0.0002  # about twice what a call to a stand-in takes
 SEARCH_BROKE_OFF = "the search for its fault broke off"
 MOVED = "Found the answer by its name, not by its cell"
 
@@ -42,6 +44,10 @@ class Examined:
     report: Report | None  # None if it is not attempted
     doubt: Doubt | None
     replaced: Collection[str] = ()  # the earlier functions whose stand-ins it needed
+
+    @property
+    def is_right_and_quick(self) -> bool:
+        return self.best.scored.share == 1 and median(self.best.run.timings) < QUICK_CALL_SECONDS
 
 
 class ExerciseMarker:
@@ -84,7 +90,9 @@ class ExerciseMarker:
         run = ConfinedRun(kernel, (), suite.signature, others, self.right_answers, kernel.seconds)
         wrong = faulty({each.target.function: each.best.scored.share for each in earlier.values()})
         search = Search(suite, (), run, wrong)
-        tied, doubt = search.best(notebook, target)
+        quick = [each.target.function for each in earlier.values() if each.is_right_and_quick]
+        found = search.shortcut(as_written(notebook, target), quick) if any(name in code for name in quick) else None
+        tied, doubt = ([found], None) if found else search.best(notebook, target)
         if _is_unanswered(notebook, target, tied[0]):
             arity = self.exercises[name].answer.__code__.co_argcount
             doubt = doubt or doubts.about_unanswered(notebook, name, target.function, arity)
