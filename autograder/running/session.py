@@ -13,8 +13,9 @@ from autograder.running.watchdog import Watchdog
 
 # The worker imports each when a notebook first mentions it. Until then, it forks faster without.
 LARGE_LIBRARIES = (
-    *("pandas", "seaborn", "tqdm.auto", "tqdm", "ipywidgets"),
-    *("sklearn.cluster", "sklearn.metrics", "sklearn.mixture", "sklearn.neighbors", "sklearn.utils"),
+    *("pandas", "seaborn", "tqdm.auto", "tqdm", "ipywidgets", "scipy.cluster.hierarchy", "scipy.io", "scipy.signal"),
+    *("sklearn", "sklearn.cluster", "sklearn.covariance", "sklearn.datasets", "sklearn.decomposition"),
+    *("sklearn.metrics", "sklearn.mixture", "sklearn.model_selection", "sklearn.neighbors", "sklearn.preprocessing"),
 )
 
 

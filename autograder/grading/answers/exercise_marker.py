@@ -99,7 +99,7 @@ class ExerciseMarker:
             return Examined(target, code, run, wrong, tied[0], None, doubt)
 
         best, report = best_explained(suite, tied)
-        if finished := ready_made(suite, best.run, others, notebook.own_code, code, self.solutions[name]):
+        if finished := ready_made(suite, best.run, others, notebook.own_code, code, self.solutions):
             doubt = Doubt(f"{name} uses the ready-made {finished}.")
         if failed := [verdict.outcome for verdict in report.verdicts if verdict.faults]:
             failure = Failure(notebook, target, failed, kernel.reach(best.way.parts))
