@@ -6,7 +6,6 @@ from functools import partial
 
 MAGICS = "Passed over magics and shell lines"
 PASTED = "Removed pasted prompts, quotes or special characters"
-NEWER_QUOTES = "Changed the quotes in an f-string that needs Python 3.12"
 INDENTATION = "Repaired the indentation"
 
 Mend = tuple[str, Callable[[str], str]]  # what to tell the student, and what to do
@@ -27,8 +26,6 @@ TIMING = re.compile(r"^([ \t]*+(?:[\w, ]++= *+)?)%(?:time|timeit|prun) +(?:-[nr]
 MAGIC = re.compile(r"^([ \t]*+)(?:(?:[\w, ]++= *+)?(?:%%?[a-zA-Z]|!(?!=)).*|\?.*|[\w.]++\?+ *$)", re.MULTILINE)
 CELL_MAGIC = re.compile(r"^%%(time|capture|prun)\b.*", re.MULTILINE)
 OTHER_LANGUAGE = re.compile(r"\s*+%%(?!(time|capture|prun)\b)[a-zA-Z]")  # its lines are not the notebook's code
-F_STRING = re.compile(r"""\b[fF](["'])(?:\{[^{}\n]*+\}|(?!\1)[^\n])*+\1""")
-FIELD = re.compile(r"\{[^{}]*+\}")
 
 
 def first_indent(code: str) -> str:
@@ -57,12 +54,6 @@ def _without_tabs(code: str) -> str:
     return INDENT.sub(lambda indent: indent[0].expandtabs(width), code)
 
 
-def _with_other_inner_quotes(string: re.Match[str]) -> str:
-    """From Python 3.12, a field of an f-string may use the string's own kind of quotes."""
-    quote = string[1]
-    return FIELD.sub(lambda field: field[0].replace(quote, "'" if quote == '"' else '"'), string[0])
-
-
 FOR_A_CELL: list[Mend] = [
     (PASTED, lambda code: code.translate(PLAIN_SPACES)),
     (PASTED, partial(FENCE.sub, "")),
@@ -74,6 +65,5 @@ FOR_A_STATEMENT: list[Mend] = [
     (MAGICS, _without_magics),
     (INDENTATION, _without_tabs),
     (PASTED, lambda code: code.translate(PLAIN_SIGNS)),
-    (NEWER_QUOTES, partial(F_STRING.sub, _with_other_inner_quotes)),
     (INDENTATION, partial(STRAY_INDENT.sub, "")),
 ]

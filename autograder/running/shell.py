@@ -1,5 +1,9 @@
 """The IPython shell that runs a notebook's cells. It shows nothing and starts no program."""
 
+import re
+import shlex
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from IPython.core.displayhook import DisplayHook
@@ -7,7 +11,9 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.text import SList
 from traitlets.config import Config
 
-from autograder.running import older_numpy
+from autograder.running.imitations import IMITATIONS, MAGIC
+
+SHELL_SYNTAX = re.compile(r"[|&;<>$`*?]")
 
 
 class SilentDisplayHook(DisplayHook):
@@ -23,10 +29,11 @@ class Shell(InteractiveShell):
         return result.result
 
     def system(self, cmd: str) -> None:
-        """A line such as `!pip install numpy` is passed over."""
+        _output_of(self.var_expand(cmd, depth=1))
 
     def getoutput(self, cmd: str, split: bool = True, depth: int = 0) -> SList | str:
-        return SList() if split else ""
+        output = _output_of(self.var_expand(cmd, depth=depth + 1))
+        return SList(output.splitlines()) if split else output
 
     def enable_matplotlib(self, gui: str | None = None) -> tuple[None, str]:
         return None, "agg"
@@ -43,6 +50,20 @@ class Shell(InteractiveShell):
 Shell.__name__ = "ZMQInteractiveShell"  # the usual way for code to tell that it is in a notebook
 
 
+def _output_of(command: str) -> str:
+    """Do a plain `echo`, `pwd` or `mkdir`. Any other shell line, such as `!pip install numpy`, is passed over."""
+    with suppress(OSError, ValueError):  # a failing shell line raises nothing
+        match [] if SHELL_SYNTAX.search(command) else shlex.split(command):
+            case ["echo", *words]:
+                return " ".join(words)
+            case ["pwd"]:
+                return str(Path.cwd())
+            case ["mkdir", *words]:
+                for folder in (word for word in words if not word.startswith("-")):
+                    Path(folder).mkdir(parents=True, exist_ok=True)
+    return ""
+
+
 def new_shell() -> Shell:
     """From now on, `__main__` is the notebook."""
     shell = Shell.instance(config=Config({"HistoryManager": {"enabled": False}}), displayhook_class=SilentDisplayHook)
@@ -53,5 +74,5 @@ def new_shell() -> Shell:
 
     shell.register_magic_function(timeit_once, "line_cell", "timeit")
     shell.register_magic_function(lambda line, cell: shell.run(cell), "cell", "time")  # IPython's own hides the source
-    shell.register_magic_function(lambda line: older_numpy.imitate(shell), "line", older_numpy.MAGIC)
+    shell.register_magic_function(lambda name: IMITATIONS[name].start(shell), "line", MAGIC)
     return shell

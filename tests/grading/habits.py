@@ -28,6 +28,10 @@ SETTINGS = [
     ("try:\n    import no_such_package\nexcept ImportError:\n    P = {p}", "P"),
     ("if not ready('get_labels'):\n    P = {p}", "P"),
     ("P = {p}\nraise ValueError\nP = 3 - P", "P"),
+    ("words = !echo {p}\nP = int(words[0])", "P"),
+    ("!mkdir out\nnp.save('out/p', {p})", "np.load('out/p.npy')"),
+    ("from multiprocessing.pool import ThreadPool\nwith ThreadPool(2) as pool:\n    P, = pool.map(abs, [-{p}])", "P"),
+    ("from concurrent.futures import ProcessPoolExecutor\nP = ProcessPoolExecutor(1).submit(abs, -{p}).result()", "P"),
     ("P = len(data_sets) - 3 + {p}", "P"),
 ]
 ATTACHINGS = [

@@ -234,8 +234,8 @@ def harmless_in_kmeans():
         "scratch-patches": around(after=["np.argmax = None\nX[:] = 0\nnp.seterr(all='raise')"]),
         "scratch-ready-made": around(after=[SKLEARN + "print(KMeans(3).fit(X).labels_)"]),
         "scratch-other-class": around(after=["class Job:\n    def run(self): pass\nJob().run()"]),
-        "older-numpy": around(doing("assert np.Inf > float(np.ones((1, 1)))") + ATTACH),
-        "newer-f-string": around(doing('print(f"{dict(n=1)["n"]}")') + ATTACH),
+        "shell-output": around(with_power("int(p[0])") + ATTACH, before=["two = 2\np = !echo {two}"]),
+        "shell-folder": around(doing("np.save('a/b/X', X)") + ATTACH, before=["!mkdir -p a/b"]),
         "demo-in-try": around(with_power("P") + ATTACH, before=["try: P = len(data_sets) - 1\nexcept: P = 1"]),
         "attached-elsewhere": around(RIGHT, end=[ATTACH]),
         "second-try-in-cell": around(WRONG + ATTACH + RIGHT + ATTACH),
@@ -256,6 +256,30 @@ def harmless_in_kmeans():
     }  # fmt: skip
 
 
+def on_other_setups():
+    """A right answer that needs another version, more processes or another folder."""
+    lines = {
+        "numpy-names": "assert np.Inf > float(np.ones((1, 1))) + X.ptp() * 0",
+        "numpy-one-number": "from math import sqrt as root; root(np.ones((1, 1)))",
+        "numpy-copy": "np.array([1], copy=False); KmeansModel(X, 1, 1); multivariate_normal([0]).pdf(0)",
+        "numpy-generator": "assert np.sum(n for n in (1, 2)) == 3",
+        "numpy-solve": "assert np.linalg.solve([np.eye(2)] * 3, np.ones((3, 2))).shape == (3, 2)",
+        "numpy-module": "from numpy.lib.function_base import average; np.reshape(X, newshape=-1)",
+        "pandas-2": "import pandas; pandas.DataFrame(np.eye(2)).applymap(abs).values[0] = 1",
+        "matplotlib-3-8": "plt.cm.get_cmap('tab10')",
+        "f-string": 'print(f"{dict(n=1)["n"]} {"\\n".join("ab")} {\n len(X)}")',
+        "f-string-and-numpy": 'print(f"{dict(n=np.NaN)["n"]}")',
+        "batched": "from itertools import batched; assert list(batched('abc', 2)) == [('a', 'b'), ('c',)]",
+        "thread-pool": "from multiprocessing.pool import ThreadPool; ThreadPool(2).map(lambda x: x, [1])",
+        "process-pool": "from multiprocessing import Pool; assert Pool().apply_async(abs, [-1]).get() == 1",
+        "forbidden-file": f"open({__file__!r})",
+    }
+    return {name: around(doing(line) + ATTACH) for name, line in lines.items()} | {
+        "generic": around("type Rows = np.ndarray\n" + RIGHT.replace("(self, X,", "[T](self: T, X: Rows,") + ATTACH),
+        "star-import-max": around("from numpy import *\n" + doing("assert max(1, 2) == 2") + ATTACH),
+    }
+
+
 def kmeans_cases():
     wrong = {
         "table-spoilt-below": around(with_power("T[0]") + ATTACH, end=["T = [2]\nT.clear()"]),
@@ -268,6 +292,10 @@ def kmeans_cases():
         "right-then-wrong-in-cell": around(RIGHT + ATTACH + WRONG + ATTACH),
         "wrong-one-attached": around(RIGHT + WRONG.replace("get_labels", "mine") + "KmeansModel.get_labels = mine"),
         "answer-deleted": without(around(), "get_labels"),
+        "misspelt-attribute": around(doing("self.centres, X.shap, np.argmn") + ATTACH),
+        "wrong-in-a-pool": around(
+            "from multiprocessing import Pool\n" + with_power("Pool().map(abs, [1])[0]") + ATTACH
+        ),
         "left-blank": around(STUB + ATTACH),
     }
     doubtful = {
@@ -281,7 +309,18 @@ def kmeans_cases():
         "inside-a-string": around('"""oops\n' + doing('"""Doc."""') + ATTACH),
         "own-module": around("from my_helpers import gaps\n" + USES_GAPS + ATTACH),
         "tuned-slowly": around(with_power("P") + ATTACH, before=["P = 1", "P = max(2 for _ in iter(int, 1))"]),
-        "removed-method": around(doing("X.ptp()") + ATTACH),
+        "removed-method": around(doing("X.newbyteorder()") + ATTACH),
+        "other-interface": around(doing("from scipy.sparse import csr_matrix; csr_matrix(X).A") + ATTACH),
+        "chained-assignment": around(
+            "import pandas as pd\nT = pd.DataFrame({'p': [1]})\n"
+            + with_power("T['p'][0]").replace(HEADER, HEADER + "    T['p'][0] = 2\n")
+            + ATTACH
+        ),
+        "pool-shares-nothing": around(
+            "from multiprocessing import Pool\nT = []\ndef add(p): T.append(p)\n"
+            + with_power("T[0]").replace(HEADER, HEADER + "    Pool().map(add, [2])\n")
+            + ATTACH
+        ),
         "saved-pass": changed(around(WRONG + ATTACH), "check_get_labels", outputs=[{"data": {"text/plain": PASSED}}]),
         "run-magic": around("%run helpers.py\n" + USES_GAPS + ATTACH),
         "helper-in-markdown": around(USES_GAPS + ATTACH, before=[text_cell(GAPS)]),
@@ -310,7 +349,7 @@ def kmeans_cases():
         "other-lesson.py": script(submission(STARTS)),
     }
     return {
-        is_told: told_in_kmeans(),
+        is_told: told_in_kmeans() | on_other_setups(),
         is_right: harmless_in_kmeans(),
         loses("get_labels"): wrong,
         loses("get_labels", "review"): doubtful,

@@ -10,11 +10,13 @@ import nbformat
 from nbclient import NotebookClient
 
 from autograder.grading.answers import ways
+from autograder.running.imitations import IMITATIONS
 from tests.grading.habits import LESSON, NAMES, drawn_notebook
 from tests.support import graded, share
 
 COUNT = int(os.environ.get("PROMISE_NOTEBOOKS", "8"))
 LISTED_REPAIRS = (ways.AT_THE_END, ways.BY_STATEMENT, ways.REORDERED, ways.ATTACHED, "Marked with a right")
+LISTED_REPAIRS += tuple(imitation.note for imitation in IMITATIONS.values())
 
 
 def passing_after_run_all(notebook, folder):

@@ -15,6 +15,7 @@ from autograder.running.protocol import Step
 from clustering_helpers.checking.calls import Outcome
 
 UNDEFINED = re.compile(r"(?:name|'\w+' object has no attribute) '(\w+)'")
+DEFINED = re.compile(r"\b(?:def|class) _*(\w+)")
 
 
 @dataclass(frozen=True)
@@ -58,13 +59,16 @@ class Failure:
                 return doubt
         if needed := self._too_slow_to_run():
             return Doubt(f"{name} may depend on code that took too long to run here.", needed)
-        if not missing or self.syntax_error:
+        if self.syntax_error:
             return None
         if missing == self.target.function:
             return Doubt(f"{name} has code, but running the notebook does not make it the function {missing}.")
-        if doubts.may_set(self.notebook, missing) or any(missing in (each.skipped_names or ()) for each in self.steps):
+        skipped = (name for step in self.steps for name in step.skipped_names or ())
+        if missing and (doubts.may_set(self.notebook, missing) or missing in skipped):
             return Doubt(f"{name} needs {missing}, which is set in code that is gone or did not run here.", retry=True)
-        return None
+        code = "\n".join(each.source for each in self.notebook.code_of(self.target.function))
+        ours = {self.target.model, *self.notebook.functions, *DEFINED.findall(self.notebook.own_code)}
+        return other_setups.about_libraries(name, code, self.outcomes, ours)
 
     def _too_slow_to_run(self) -> str | None:
         """A statement that was left out, and that sets a name which the answer mentions."""

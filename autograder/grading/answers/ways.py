@@ -7,7 +7,7 @@ from autograder.grading.answers.attempts import progress
 from autograder.recovery.doubts import Doubt
 from autograder.recovery.influence import may_affect
 from autograder.recovery.notebook import Notebook, Part, until_check
-from autograder.running import older_numpy
+from autograder.running.imitations import IMITATIONS, MAGIC
 from autograder.running.kernel import Kernel
 from clustering_helpers.checking.calls import Outcome
 
@@ -15,7 +15,6 @@ AT_THE_END = "Marked as things stood at the notebook's end, since it fails at it
 BY_STATEMENT = "Ran the code statement by statement, past those that fail and past blank copies"
 REORDERED = "Ran code again after the code that it needs"
 ATTACHED = "Attached the method to its class"
-OLDER_NUMPY = "Ran it as NumPy 1.26 would"
 MOST_REORDERINGS, MOST_DRAFTS = 3, 5
 
 
@@ -57,8 +56,7 @@ class Ways:
         is_missing = any(outcome.ended == "blank" for outcome in self.latest())
         if self.kernel.failed or self.notebook.has_misplaced_answers or is_missing:
             yield from self._repaired(self.notebook.repaired, BY_STATEMENT)
-        if any(older_numpy.CURED_ERRORS.search(each.detail) for each in (*self.latest(), *self.kernel.failed.values())):
-            yield from self._repaired([Part(f"%{older_numpy.MAGIC}"), *self.notebook.repaired], OLDER_NUMPY)
+        yield from self._imitating()
         yield from self._drafts(at_check)
 
     def _until_check(self, parts: Sequence[Part]) -> Sequence[Part]:
@@ -76,11 +74,24 @@ class Ways:
             return replace(way, doubt=Doubt(reason), earns=False)
         return way
 
-    def _repaired(self, parts: Sequence[Part], repair: str) -> Iterator[Way]:
+    def _imitating(self) -> Iterator[Way]:
+        """Add one imitation after another, since each may bring to light the need for the next."""
+        names: list[str] = []
+        while name := next((name for name in self._called_for() if name not in names), None):
+            names.append(name)
+            starts = [Part(f"%{MAGIC} {name}") for name in names]
+            yield from self._repaired([*starts, *self.notebook.repaired], *(IMITATIONS[name].note for name in names))
+
+    def _called_for(self) -> list[str]:
+        errors = (f"{each.error}: {each.detail}" for each in (*self.latest(), *self.kernel.failed.values()))
+        evidence = "\n".join([*errors, self.notebook.own_code])
+        return [name for name, imitation in IMITATIONS.items() if imitation.signs.search(evidence)]
+
+    def _repaired(self, parts: Sequence[Part], *repairs: str) -> Iterator[Way]:
         at_check = self._until_check(parts)
-        yield from self._attached(Way(at_check, (repair,)))
+        yield from self._attached(Way(at_check, repairs))
         if any(part.is_own for part in parts[len(at_check) :]):
-            yield from self._attached(Way(parts, (repair, AT_THE_END)))
+            yield from self._attached(Way(parts, (*repairs, AT_THE_END)))
         waiting = None
         for _ in range(MOST_REORDERINGS):
             outcomes = self.kernel.reach(parts)
@@ -88,7 +99,7 @@ class Ways:
             if not late or late == waiting:
                 return
             parts, waiting = [*parts, *late], late
-            yield from self._attached(Way(parts, (repair, REORDERED)))
+            yield from self._attached(Way(parts, (*repairs, REORDERED)))
 
     def _attached(self, way: Way) -> Iterator[Way]:
         yield way
