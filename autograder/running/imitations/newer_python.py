@@ -38,6 +38,7 @@ def imitate(shell: Any) -> None:
             shell.compile.flags |= __future__.annotations.compiler_flag
         return without_f_strings(untyped).splitlines(keepends=True)
 
-    shell.input_transformers_post.append(as_older_python)
+    shell.input_transformers_cleanup.append(as_older_python)  # IPython's own reading may stumble on an f-string
+    shell.input_transformers_post.append(as_older_python)  # and ours on a magic
     for name, (module, value) in ADDED.items():
         vars(module).setdefault(name, value)
