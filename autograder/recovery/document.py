@@ -92,13 +92,14 @@ def _cell(cell: Any) -> Cell:
             for kind in ("image/png", "image/jpeg", "image/gif"):
                 if picture := "".join(_field(formats, kind, str).split()):
                     source = source.replace(f"(attachment:{name})", f"(data:{kind};base64,{picture})", 1)
+    metadata = _field(cell, "metadata", dict)
     shown = [_field(output, "data", dict) for output in _field(cell, "outputs", list)]
     return Cell(
         source=_cleaned(source),
         is_code=_field(cell, "cell_type", str) not in ("markdown", "raw", "heading"),
-        grade_id=_field(_field(_field(cell, "metadata", dict), "nbgrader", dict), "grade_id", str),
+        grade_id=_field(_field(metadata, "nbgrader", dict), "grade_id", str),
         id=_field(cell, "id", str),
-        is_demonstration=DEMONSTRATION in _field(_field(cell, "metadata", dict), "tags", list),
+        is_demonstration=DEMONSTRATION in _field(metadata, "tags", list),
         passed_checks=tuple(found[1] for each in shown if (found := PASSED.match(_text(each, "text/plain")))),
         pictures=tuple(_text(each, "image/png") for each in shown if "image/png" in each),
     )
@@ -111,7 +112,7 @@ def _text(cell: Any, key: str) -> str:
 
 
 def _cleaned(source: str) -> str:
-    return re.sub(r"\r\n?", "\n", source).encode(errors="replace").decode()
+    return source.replace("\r\n", "\n").replace("\r", "\n").encode(errors="replace").decode()
 
 
 def _field(parent: Any, key: str, kind: type) -> Any:

@@ -1,10 +1,9 @@
-"""Undoing what IPython, copying and pasting do to Python code. Only code that fails to parse is mended."""
+"""Undoing what copying and pasting do to Python code. Only code that fails to parse is mended."""
 
 import re
 from collections.abc import Callable
 from functools import partial
 
-MAGICS = "Passed over magics and shell lines"
 PASTED = "Removed pasted prompts, quotes or special characters"
 INDENTATION = "Repaired the indentation"
 
@@ -22,10 +21,6 @@ STRAY_INDENT = re.compile(r"^ {1,3}(?=\S)", re.MULTILINE)
 FENCE = re.compile(r"^[ \t]*+```.*", re.MULTILINE)
 FIRST_PROMPT = re.compile(r"^(>>>|In ?\[[\d *]*\]:)", re.MULTILINE)
 PROMPT = re.compile(r"^(>>>|In ?\[[\d *]*\]:| *+\.\.\.+:|\.\.\.) ?", re.MULTILINE)
-TIMING = re.compile(r"^([ \t]*+(?:[\w, ]++= *+)?)%(?:time|timeit|prun) +(?:-[nr] ?\d+ +|-\w +)*+", re.MULTILINE)
-MAGIC = re.compile(r"^([ \t]*+)(?:(?:[\w, ]++= *+)?(?:%%?[a-zA-Z]|!(?!=)).*|\?.*|[\w.]++\?+ *$)", re.MULTILINE)
-CELL_MAGIC = re.compile(r"^%%(time|capture|prun)\b.*", re.MULTILINE)
-OTHER_LANGUAGE = re.compile(r"\s*+%%(?!(time|capture|prun)\b)[a-zA-Z]")  # its lines are not the notebook's code
 
 
 def first_indent(code: str) -> str:
@@ -42,11 +37,6 @@ def _dedented(code: str) -> str:
     return "\n".join(line.removeprefix(indent) for line in code.split("\n"))
 
 
-def _without_magics(code: str) -> str:
-    """The code after %time still runs, as it does in IPython."""
-    return MAGIC.sub(r"\1pass", TIMING.sub(r"\1", code))
-
-
 def _without_tabs(code: str) -> str:
     """A tab is as wide as the first indent, if that is made of spaces."""
     first = INDENT.search(code)
@@ -58,11 +48,9 @@ FOR_A_CELL: list[Mend] = [
     (PASTED, lambda code: code.translate(PLAIN_SPACES)),
     (PASTED, partial(FENCE.sub, "")),
     (PASTED, _without_prompts),
-    (MAGICS, partial(CELL_MAGIC.sub, "")),
     (INDENTATION, _dedented),
 ]
 FOR_A_STATEMENT: list[Mend] = [
-    (MAGICS, _without_magics),
     (INDENTATION, _without_tabs),
     (PASTED, lambda code: code.translate(PLAIN_SIGNS)),
     (INDENTATION, partial(STRAY_INDENT.sub, "")),

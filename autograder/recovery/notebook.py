@@ -11,12 +11,12 @@ from autograder.recovery.blank import answered, fills_in, is_blank
 from autograder.recovery.document import Cell
 from autograder.recovery.handout import Handout
 from autograder.recovery.joining import joined_code
-from autograder.recovery.mending import MAGICS
 from autograder.recovery.parsing import parse_cell
 from autograder.recovery.statement import Statement
 from autograder.running.protocol import Step
 
 HIDDEN_TESTS = re.compile(r"^### BEGIN HIDDEN TESTS\n.*?^### END HIDDEN TESTS", re.MULTILINE | re.DOTALL)
+CHECK = re.compile(r"""^[ \t]*+check\(["'](\w+)["']\)""", re.MULTILINE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,9 +34,6 @@ class Part(Step):
     def fills_in(self, function: str) -> bool:
         return bool(function) and function in self.source and any(fills_in(each, function) for each in self.statements)
 
-    def checks(self, name: str) -> bool:
-        return name in self.source and any(each.checks == name for each in self.statements)
-
 
 class Notebook:
     def __init__(self, cells: Sequence[Cell], handout: Handout, functions: Collection[str]) -> None:
@@ -49,7 +46,7 @@ class Notebook:
         """Cell by cell. Where cells have run together, as in a script, statement by statement."""
         parts: list[Part] = []
         for cell in self.cells:
-            if cell.is_code and (source := HIDDEN_TESTS.sub("", cell.source)).strip():
+            if cell.is_code and (source := _without_tests(cell)).strip():
                 whole = self._part(source, cell)
                 parts += self._by_statement(whole.statements, cell) if _is_merged(whole) else [whole]
         return self._after_setup(parts)
@@ -58,15 +55,20 @@ class Notebook:
     def repaired(self) -> list[Part]:
         """Mended, statement by statement, and without blank copies of the answers that are filled in."""
         parts: list[Part] = []
-        for cell, repairs in joined_code(self.cells, self._only_in_text):
-            statements, mends = parse_cell(HIDDEN_TESTS.sub("", cell.source))
+        for cell, repairs in self._joined:
+            statements, mends = parse_cell(_without_tests(cell))
             kept = [each for each in statements if not self._is_blank_copy(each)]
             parts += self._by_statement(kept, cell, (*repairs, *mends))
         return self._after_setup(parts)
 
     @cached_property
+    def _joined(self) -> list[tuple[Cell, tuple[str, ...]]]:
+        return list(joined_code(self.cells, self._only_in_text))
+
+    @cached_property
     def answered(self) -> set[str]:
-        return answered(self.cells, self.functions, self.handout.given_statements)
+        own = [cell for cell in self.cells if cell.source.strip() not in self.handout.given]
+        return answered(own, self.functions, self.handout.given_statements)
 
     @cached_property
     def has_misplaced_answers(self) -> bool:
@@ -92,7 +94,13 @@ class Notebook:
     @cached_property
     def own_statements(self) -> list[tuple[Cell, Statement]]:
         """What the student wrote, mended, each with its cell."""
-        return [(part.cell, each) for part in self.repaired if part.is_own for each in part.statements]
+        return [
+            (cell, each)
+            for cell, _ in self._joined
+            if cell.source.strip() not in self.handout.given
+            for each in parse_cell(_without_tests(cell)).statements
+            if each.source.expandtabs(4) not in self.handout.given_statements and not self._is_blank_copy(each)
+        ]
 
     def shown(self, name: str, function: str) -> str:
         """What a marker should see of an answer: its cell, and the code that it uses from elsewhere."""
@@ -145,7 +153,7 @@ class Notebook:
 def until_check(parts: Sequence[Part], name: str, check: str, function: str) -> Sequence[Part]:
     """The parts up to the exercise's check cell or, where that is gone, to the end of the cell that answers it."""
     in_its_cell = [part for part in parts if part.cell.grade_id == check]
-    checks = [part for part in in_its_cell or parts if part.checks(name)] or in_its_cell
+    checks = [part for part in in_its_cell or parts if name in CHECK.findall(part.source)] or in_its_cell
     if not checks:
         answers = [part.cell for part in parts if part.fills_in(function)]
         answers = [cell for cell in answers if cell.grade_id == name] or answers
@@ -153,8 +161,12 @@ def until_check(parts: Sequence[Part], name: str, check: str, function: str) -> 
     return parts[: parts.index(checks[-1]) + 1] if checks else parts
 
 
+def _without_tests(cell: Cell) -> str:
+    return HIDDEN_TESTS.sub("", cell.source)
+
+
 def _is_merged(part: Part) -> bool:
-    if "check(" not in part.source or not part.is_own:
+    if not part.is_own or not CHECK.search(part.source):
         return False
     parsed = parse_cell(part.source)
-    return parsed.is_whole and {MAGICS} >= set(parsed.repairs) and any(each.checks for each in parsed.statements)
+    return parsed.is_whole and not parsed.repairs

@@ -8,10 +8,12 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from autograder.recovery.mending import FOR_A_CELL, FOR_A_STATEMENT, MAGICS, OTHER_LANGUAGE, Mend
+from autograder.recovery.mending import FOR_A_CELL, FOR_A_STATEMENT, Mend
 from autograder.recovery.statement import NOT_PYTHON, Statement
 
 LONGEST_CACHED = 5_000  # characters
+MAGIC = re.compile(r"^([ \t]*+)(?:(?:[\w, ]++= *+)?(?:%%?[a-zA-Z]|!(?!=)).*|\?.*|[\w.]++\?+ *$)", re.MULTILINE)
+OTHER_LANGUAGE = re.compile(r"\s*+%%(?!(time|capture|prun)\b)[a-zA-Z]")  # its lines are not the notebook's code
 TOKEN = re.compile(
     r"""
       \"\"\"(?s:.*?)\"\"\" | '''(?s:.*?)''' | "(?:\\.|[^"\\\n])*+"? | '(?:\\.|[^'\\\n])*+'? | \#.* | \\\n
@@ -47,8 +49,6 @@ def _parse(source: str) -> Parsed:
         statements = []
         for piece in _pieces(source):
             _, found, mends = _mended(piece, FOR_A_STATEMENT)
-            if found and mends == [MAGICS] and len(found) == 1:  # IPython runs it as it is
-                found, mends = [Statement(piece, found[0].node)], []
             statements += [Statement(piece, None)] if found is None else found
             repairs += [] if found is None else mends
     return Parsed(tuple(statements), tuple(dict.fromkeys(repairs)))
@@ -83,9 +83,13 @@ def _pieces(code: str) -> Iterator[str]:
 
 
 def _statements(code: str) -> list[Statement] | None:
+    """A magic keeps its text, for IPython to run. One for the whole cell, such as %%time, is left out."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            nodes = ast.parse(code).body
+            try:
+                nodes = ast.parse(code).body
+            except SyntaxError:
+                nodes = ast.parse(MAGIC.sub(r"\1pass", code)).body
         lines, starts = code.split("\n"), Counter(node.lineno for node in nodes)
         statements = []
         for node in nodes:
@@ -93,7 +97,7 @@ def _statements(code: str) -> list[Statement] | None:
             for part in _independent_parts(node):
                 source = ast.unparse(part) if shares_a_line or part is not node else _source(node, lines)
                 statements.append(Statement(source, part))
-        return statements
+        return [each for each in statements if not each.source.startswith("%%")]
     except NOT_PYTHON:
         return None
 

@@ -39,14 +39,6 @@ class Statement:
     def words(self) -> frozenset[str]:
         return frozenset(WORD.findall(self.source))
 
-    @property
-    def checks(self) -> str | None:
-        """The exercise, if this is its self-check."""
-        match self.node:
-            case ast.Expr(ast.Call(ast.Name("check"), [ast.Constant(str(name))])):
-                return name
-        return None
-
 
 def top_scope(node: ast.AST) -> Iterator[ast.AST]:
     pending = [node]

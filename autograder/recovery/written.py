@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
 
 from autograder.authoring.cells import POINTS_TABLE
 from autograder.recovery.document import Cell
@@ -21,7 +22,7 @@ def written_answers(
 ) -> dict[str, tuple[str, str | None]]:
     """Each question's answer, "" if it was left blank, with the repair if it was not in its place."""
     known = {cell.source.strip() for cell in lesson} - {PLACEHOLDER}
-    given = {text for cell in lesson if cell.is_code for text in _sentences(cell.source)}
+    given, lesson_paragraphs = _text_of(tuple(lesson))
     found: dict[str, str | None] = dict.fromkeys(questions)  # one that this version of the lesson lacks stays None
     in_place = {question: _joined(c.source for c in cells if c.grade_id == question) for question in questions}
     for index, blank in enumerate(lesson):
@@ -32,8 +33,7 @@ def written_answers(
             texts = texts or _between(cells, prompt, following)
             found[question] = _joined(text for text in texts if text != blank.source.strip()) if texts else None
 
-    placed = {part for text in found.values() for part in _paragraphs(text or "")}
-    placed |= {part for source in known for part in _paragraphs(source)}
+    placed = {part for text in found.values() for part in _paragraphs(text or "")} | lesson_paragraphs
     own = [] if all(found.values()) else [cell for cell in cells if cell.source.strip() not in known]
     prose = (part for cell in own for part in _paragraphs(_loose_text(cell, given)))
     unplaced = _joined(part for part in prose if part not in placed)
@@ -44,6 +44,13 @@ def written_answers(
         else:
             answers[question] = f"{NOT_FOUND}\n\n{unplaced}".strip(), UNPLACED
     return answers
+
+
+@lru_cache(maxsize=16)
+def _text_of(lesson: tuple[Cell, ...]) -> tuple[set[str], set[str]]:
+    """The sentences in its code, and all its paragraphs."""
+    sentences = {text for cell in lesson if cell.is_code for text in _sentences(cell.source)}
+    return sentences, {part for cell in lesson for part in _paragraphs(cell.source)}
 
 
 def _loose_text(cell: Cell, given: set[str]) -> str:
