@@ -14,7 +14,7 @@ from autograder.authoring.cells import GIVEN, Cell, checked_exercise, is_answer,
 from autograder.course.folder import Course
 from autograder.locations import HELPERS, PACKAGE
 
-MARKING_CODE = (HELPERS, *(PACKAGE / name for name in ("exercises", "grading", "recovery", "running")))
+MARKING_CODE = (HELPERS, *(PACKAGE / name for name in ("exercises", "grading", "reading", "recovery", "running")))
 
 
 @dataclass(frozen=True)

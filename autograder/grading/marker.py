@@ -8,16 +8,16 @@ from autograder.course.folder import Course
 from autograder.course.tasks import tasks_of
 from autograder.grading.answers.exercise_marker import ExerciseMarker
 from autograder.grading.answers.plain_tests import figures_of, mark_test
+from autograder.grading.answers.written import written_answers
 from autograder.grading.receipt import Receipt
 from autograder.grading.record import Graded, Record
 from autograder.locations import HELPERS
+from autograder.reading.conflicts import has_conflict
+from autograder.reading.document import Unreadable, read_cells
 from autograder.recovery.blank import defined
-from autograder.recovery.conflicts import has_conflict
 from autograder.recovery.damage import damage_notes, with_tags
-from autograder.recovery.document import Unreadable, read_cells
 from autograder.recovery.handout import Handout
 from autograder.recovery.notebook import Notebook
-from autograder.recovery.written import written_answers
 from autograder.running.kernel import Kernel, TooSlow
 from autograder.running.session import Sandbox
 

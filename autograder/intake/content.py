@@ -4,7 +4,8 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from autograder.intake.entries import Entry, Unreadable
-from autograder.recovery import blank, document
+from autograder.reading import document
+from autograder.recovery import blank
 
 
 class Content(NamedTuple):

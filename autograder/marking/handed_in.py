@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from autograder.course.folder import Course
 from autograder.marking.questions import code_html
-from autograder.recovery.document import Cell, Unreadable, read_cells
+from autograder.reading.document import Cell, Unreadable, read_cells
 from autograder.reports.prose import to_html
 
 MOST_SHOWN = 200_000  # characters of a file that is shown as plain text

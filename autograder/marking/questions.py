@@ -12,7 +12,7 @@ from autograder.authoring.cells import Cell, grading
 from autograder.course.folder import Course
 from autograder.course.rubric import advice, model_answer
 from autograder.course.tasks import Task, tasks_of
-from autograder.recovery.document import read_cells
+from autograder.reading.document import read_cells
 from autograder.reports.prose import LONGEST_TEXT, to_html
 
 FIGURE_TAG = "figure-for-{question}"

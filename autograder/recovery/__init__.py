@@ -1,1 +1,1 @@
-"""Finding what the student wrote, whatever happened to the notebook. Nothing here runs their code."""
+"""Turning a student's cells into steps to run, whatever happened to their code. Nothing here runs it."""

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from functools import lru_cache
 from itertools import takewhile
 
-from autograder.recovery.document import MOST_CODE, Cell
+from autograder.reading.document import MOST_CODE, Cell
 from autograder.recovery.parsing import parse_cell
 from autograder.recovery.statement import Statement
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from autograder.authoring.cells import SETUP, check_id
-from autograder.recovery.document import Cell
+from autograder.reading.document import Cell
 
 
 def with_tags(cells: Sequence[Cell], lesson: Sequence[Cell], tests: Collection[str] = ()) -> list[Cell]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from autograder.authoring.cells import SETUP
-from autograder.recovery.document import Cell
+from autograder.reading.document import Cell
 from autograder.recovery.parsing import parse_cell
 from autograder.recovery.statement import Statement, top_scope
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
-from autograder.recovery.document import Cell
+from autograder.reading.document import Cell
 from autograder.recovery.mending import first_indent
 from autograder.recovery.parsing import parse_cell
 

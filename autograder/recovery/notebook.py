@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from autograder.authoring.cells import SETUP
+from autograder.reading.document import Cell
 from autograder.recovery.blank import answered, fills_in, is_blank
-from autograder.recovery.document import Cell
 from autograder.recovery.handout import Handout
 from autograder.recovery.joining import joined_code
 from autograder.recovery.parsing import parse_cell

@@ -10,7 +10,7 @@ from autograder.course.folder import Course
 from autograder.course.tasks import tasks_of
 from autograder.grading.record import Graded, Record
 from autograder.grading.tally import SEE_THE_FILE
-from autograder.recovery.document import read_cells
+from autograder.reading.document import read_cells
 from autograder.reports.pages import render
 from autograder.reports.prose import to_html
 from autograder.results import Mark, Result

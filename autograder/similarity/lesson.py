@@ -15,7 +15,7 @@ from autograder.course.rubric import model_answer
 from autograder.course.tasks import tasks_of
 from autograder.grading.record import Record
 from autograder.grading.tally import SEE_THE_FILE
-from autograder.recovery.document import Unreadable, read_cells
+from autograder.reading.document import Unreadable, read_cells
 from autograder.results import Result
 from autograder.similarity.pairs import Pair, Task, find_pairs
 from autograder.similarity.phrases import LONGEST

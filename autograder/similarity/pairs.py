@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
 
-from autograder.recovery.document import Cell
+from autograder.reading.document import Cell
 from autograder.similarity.families import Families
 from autograder.similarity.phrases import Reader, Span
 from autograder.similarity.weighing import SOLUTIONS, Comparison

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 from zlib import crc32
 
-from autograder.recovery.document import Cell
+from autograder.reading.document import Cell
 from autograder.similarity.code import lines_of
 
 LONGEST = 20_000  # characters of an answer that are compared

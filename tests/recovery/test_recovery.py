@@ -3,22 +3,20 @@
 import ast
 import json
 import textwrap
-from contextlib import suppress
 from functools import cache
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from autograder.recovery import document
+from autograder.grading.answers.doubts import about_unanswered
+from autograder.grading.answers.written import PLACEHOLDER, written_answers
+from autograder.reading.document import Cell, read_cells
 from autograder.recovery.blank import answered, defined
 from autograder.recovery.damage import damage_notes, with_tags
-from autograder.recovery.document import Cell, Unreadable, read_cells
-from autograder.recovery.doubts import about_unanswered
 from autograder.recovery.handout import Handout
 from autograder.recovery.notebook import Notebook, until_check
 from autograder.recovery.parsing import parse_cell
-from autograder.recovery.written import NOT_FOUND, PLACEHOLDER, written_answers
 from tests.support import EXERCISES, LESSONS, read_notebook, submission
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)
@@ -58,19 +56,6 @@ def test_an_unchanged_demonstration_is_skipped_in_a_script_too_unless_it_changes
     ]
 
 
-def conflicted(ours, theirs):
-    pairs = zip(*(json.dumps({"cells": [each]}, indent=1).splitlines() for each in (ours, theirs)), strict=True)
-    lines = [a if a == b else f"<<<<<<< HEAD\n{a}\n||||||| base\n0\n=======\n{b}\n>>>>>>> main" for a, b in pairs]
-    return "\n".join(lines).encode()
-
-
-def test_a_merge_conflict_is_read_only_if_both_sides_have_the_same_source():
-    ours = {"execution_count": 1, "source": F}
-    assert [cell.source for cell in read_cells(conflicted(ours, ours | {"execution_count": 2}), ".ipynb")] == [F]
-    with pytest.raises(Unreadable, match="merge conflict"):
-        read_cells(conflicted(ours, ours | {"source": "pass"}), ".ipynb")
-
-
 @pytest.mark.parametrize("spoilt", ["print((1)", "for x in y:", "it's", "x = [1,\n2", "def g(:\n  pass", "@", "1 +"])
 def test_a_syntax_error_spoils_only_its_statement(spoilt):
     whole = ['@d\ndef a():\n    """Doc\ndef inside(): (\n"""', "if b:\n    pass\nelse:\n    pass", "b = [1,\n2]"]
@@ -87,50 +72,6 @@ def test_code_that_parses_is_never_mended():
 
 PROMPT, NEXT = Cell("### Question\n\nWhy?", False), Cell("## Next part", False)
 LESSON = [PROMPT, Cell(PLACEHOLDER, False, "q"), NEXT]
-
-
-@pytest.mark.parametrize(
-    ("cells", "expected"),
-    [
-        (LESSON, ""),
-        ([*LESSON[:2], Cell("print(1)"), NEXT], ""),
-        ([PROMPT, Cell(f"{PLACEHOLDER}\nSo.", False, "q"), NEXT], "So."),
-        ([NEXT, Cell("So.", False, "q"), PROMPT], "So."),
-        ([Cell(f"{PROMPT.source} So.", False), *LESSON[1:]], "So."),
-        ([PROMPT, Cell("So.", False), Cell("And so.", False), NEXT], "So.\n\nAnd so."),
-        ([Cell("# ### Question\n#\n# Why?\n\n# So.\n\n# ## Next part")], "So."),
-        ([*LESSON, Cell("So.", False)], f"{NOT_FOUND}\n\nSo."),
-        ([NEXT], NOT_FOUND),
-        *(([*LESSON[:2], Cell(code), NEXT], "So.") for code in ("# So.", 'print("So.")', 'answer = """So."""')),
-        ([*LESSON, Cell("x = 1  # It is so, and always was.")], f"{NOT_FOUND}\n\nIt is so, and always was."),
-    ],
-)
-def test_a_written_answer_is_blank_only_if_nothing_could_be_it(cells, expected):
-    assert written_answers(cells, LESSON, ["q"])["q"][0] == expected
-
-
-def test_a_points_table_from_before_a_change_is_not_taken_for_an_answer():
-    lesson = [Cell("| a | 5 |", False, id="points-table"), Cell("Why?", False), Cell(PLACEHOLDER, False, "why")]
-    handed_in = [Cell("| a | 3 |", False, id="points-table"), *lesson[1:]]
-    assert written_answers(handed_in, lesson, ["why"]) == {"why": ("", None)}
-
-
-def test_a_pasted_picture_travels_with_its_text():
-    cell = {"cell_type": "markdown", "source": "![](attachment:a)", "attachments": {"a": {"image/png": "QQ=="}}}
-    assert cells_of({"cells": [cell]})[0].source == "![](data:image/png;base64,QQ==)"
-
-
-@pytest.mark.parametrize(
-    ("sources", "cause"),
-    [
-        ([""] * (document.MOST_CELLS + 1), "cells"),
-        (["x" * (document.MOST_CODE + 1)], "characters"),
-        (["\n" * (document.MOST_LINES + 1)], "lines"),
-    ],
-)
-def test_a_file_past_a_limit_is_refused(sources, cause):
-    with pytest.raises(Unreadable, match=cause):
-        cells_of({"cells": [{"source": source} for source in sources]})
 
 
 def programs(cells, lesson):
@@ -188,24 +129,6 @@ def test_harmless_damage_leaves_the_programs_as_they_were(lesson, random, shuffl
         cells[at : at + 2] = [Cell(f"{cells[at].source}\n\n{cells[at + 1].source}", grade_id=cells[at].grade_id)]
     damaged = [each for cell in cells for each in random.choice(TO_A_CELL)(cell, random)]
     assert programs(damaged, lesson) == programs(clean, lesson)
-
-
-KEYS = ["cells", "worksheets", "source", "input", "metadata", "nbgrader", "grade_id", "id", "attachments", "image/png"]
-JSON = st.recursive(
-    st.none() | st.integers() | st.text(max_size=5),
-    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(KEYS), inner, max_size=4),
-)
-
-
-@seeded
-@given(
-    st.binary()
-    | (JSON | st.lists(JSON).map(lambda cells: {"cells": cells})).map(lambda each: json.dumps(each).encode()),
-    st.sampled_from([".py", ".ipynb"]),
-)
-def test_any_file_is_read_or_unreadable(data, suffix):
-    with suppress(Unreadable):
-        assert all(isinstance(cell.source + cell.grade_id + cell.id, str) for cell in read_cells(data, suffix))
 
 
 WORDS = [

@@ -4,11 +4,11 @@ import pytest
 from bs4 import BeautifulSoup
 
 from autograder.course.folder import Course
+from autograder.grading.answers.written import NOT_FOUND
 from autograder.grading.marker import TOO_SLOW
 from autograder.grading.receipt import Receipt
 from autograder.grading.record import Graded, Record
 from autograder.lms.page_formats import as_notebook
-from autograder.recovery.written import NOT_FOUND
 from autograder.reports.feedback import Question, feedback_page, written_questions
 from autograder.reports.prose import to_html
 from autograder.results import Mark, Result, RubricItem

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from autograder.course.rubric import model_answer
 from autograder.locations import notebook_in
-from autograder.recovery.document import read_cells
+from autograder.reading.document import read_cells
 from autograder.similarity.pairs import Task, find_pairs
 from autograder.similarity.weighing import SOLUTIONS
 from tests.support import EXERCISES, ROOT

@@ -3,7 +3,7 @@ from itertools import combinations
 
 import pytest
 
-from autograder.recovery.document import Cell
+from autograder.reading.document import Cell
 from tests.similarity.disguises import ESSAYS, disguised, edited, listed, padded, renamed, reworded, solved
 from tests.support import labelled_answers
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from autograder.recovery.document import Cell
+from autograder.reading.document import Cell
 from autograder.similarity.phrases import Reader
 from tests.similarity.disguises import padded, renamed
 from tests.support import labelled_answers

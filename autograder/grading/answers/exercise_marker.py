@@ -5,17 +5,17 @@ from dataclasses import dataclass, replace
 
 from autograder.authoring.cells import check_id
 from autograder.course.folder import Course
+from autograder.grading.answers import doubts
 from autograder.grading.answers.attempts import best_explained, faulty
+from autograder.grading.answers.doubts import Doubt
 from autograder.grading.answers.explaining import Failure, replaced_by_broken_cell
 from autograder.grading.answers.ready_made import ready_made
 from autograder.grading.answers.searching import Attempt, Search
 from autograder.grading.answers.ways import Target
 from autograder.grading.assessment import Assessment, settle, with_part_marks
 from autograder.grading.record import Graded
-from autograder.recovery import doubts
+from autograder.reading.document import Cell
 from autograder.recovery.blank import defined
-from autograder.recovery.document import Cell
-from autograder.recovery.doubts import Doubt
 from autograder.recovery.handout import Handout
 from autograder.recovery.notebook import Notebook, Part
 from autograder.running.answer import ConfinedRun

@@ -5,10 +5,9 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from autograder.grading.answers import other_setups
+from autograder.grading.answers import doubts, other_setups
+from autograder.grading.answers.doubts import Doubt
 from autograder.grading.answers.ways import Target
-from autograder.recovery import doubts
-from autograder.recovery.doubts import Doubt
 from autograder.recovery.notebook import Notebook, Part
 from autograder.running.kernel import STUCK
 from autograder.running.protocol import Step

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from autograder.recovery.doubts import Doubt
+from autograder.grading.answers.doubts import Doubt
 from autograder.running.watchdog import DISK_FULL, OUT_OF_MEMORY, TOO_MANY_THREADS
 from clustering_helpers.checking.calls import Outcome
 

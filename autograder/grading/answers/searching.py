@@ -4,9 +4,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from autograder.grading.answers.attempts import Tried, are_alike, failures, replacements, rivals
+from autograder.grading.answers.doubts import Doubt
 from autograder.grading.answers.ways import Target, Way, Ways
 from autograder.grading.assessment import Scored, score
-from autograder.recovery.doubts import Doubt
 from autograder.recovery.notebook import Notebook
 from autograder.running.answer import ConfinedRun
 from clustering_helpers.checking.calls import FIXED, Outcome

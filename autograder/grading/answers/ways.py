@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from autograder.grading.answers.attempts import progress
-from autograder.recovery.doubts import Doubt
-from autograder.recovery.influence import may_affect
+from autograder.grading.answers.doubts import Doubt
+from autograder.grading.answers.influence import may_affect
 from autograder.recovery.notebook import Notebook, Part, until_check
 from autograder.running.imitations import IMITATIONS, MAGIC
 from autograder.running.kernel import Kernel

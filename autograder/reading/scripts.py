@@ -3,8 +3,6 @@
 import ast
 import re
 
-from autograder.recovery.statement import NOT_PYTHON
-
 BOUNDARY = re.compile(r"^# ?(?:In ?\[[\d *]*\]:?|%%(?: .*)?)$", re.MULTILINE)
 NBCONVERT_MAGIC = re.compile(r"get_ipython\(\)\.run_(line|cell)_magic(\('(?:time|timeit|capture|prun)', .*)")
 COLAB_CELL_MAGIC = re.compile(r"^# Commented out IPython magic.*\n(# %%.*\n?(?:#.*\n?)*+)", re.MULTILINE)
@@ -28,6 +26,6 @@ def uncommented(text: str) -> str:
 def _as_typed(call: re.Match[str]) -> str:
     try:
         name, *_, code = ast.literal_eval(call[2])
-    except (*NOT_PYTHON, TypeError):
+    except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
         return call[0]
     return f"%{name} {code}" if call[1] == "line" else f"%%{name}\n{code}"

@@ -8,8 +8,8 @@ from importlib.util import decode_source
 from typing import Any
 
 from autograder.authoring.cells import DEMONSTRATION
-from autograder.recovery.conflicts import has_conflict, sides
-from autograder.recovery.scripts import script_cells
+from autograder.reading.conflicts import has_conflict, sides
+from autograder.reading.scripts import script_cells
 
 MOST_CELLS = 10_000
 MOST_PICTURES = 50  # in one cell

@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 
 from autograder.authoring.cells import POINTS_TABLE
-from autograder.recovery.document import Cell
+from autograder.reading.document import Cell
+from autograder.reading.scripts import uncommented
 from autograder.recovery.parsing import parse_cell
-from autograder.recovery.scripts import uncommented
 
 PLACEHOLDER = "YOUR ANSWER HERE"
 NOT_FOUND = "*No answer was found in its place. Look in the file that was handed in. Any unplaced text follows.*"
