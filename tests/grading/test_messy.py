@@ -260,7 +260,8 @@ def on_other_setups():
     """A right answer that needs another version, more processes or another folder."""
     lines = {
         "numpy-names": "assert np.Inf > float(np.ones((1, 1))) + X.ptp() * 0",
-        "numpy-one-number": "from math import sqrt as root; root(np.ones((1, 1)))",
+        "numpy-one-number": "from math import sqrt as root; root(np.ones((1, 1))); '%d' % X[0, :1]",
+        "numpy-one-entry": "a = np.ones(2); a[0], a[1] = np.fromiter([a[:1]], float), np.matrix(1); bool(a[:0])",
         "numpy-copy": "np.array([1], copy=False); KmeansModel(X, 1, 1); multivariate_normal([0]).pdf(0)",
         "numpy-generator": "assert np.sum(n for n in (1, 2)) == 3",
         "numpy-solve": "assert np.linalg.solve([np.eye(2)] * 3, np.ones((3, 2))).shape == (3, 2)",

@@ -19,7 +19,7 @@ VERSION_ERROR = re.compile(
     r"removed (in|from) .*NumPy 2|'numpy.ndarray' object has no attribute '(itemset|newbyteorder)'"
     r"|has no attribute '(fma|vecdot|matvec|concat|pow|trapezoid|unstack|matrix_transpose"
     r"|vector_norm|unique_counts|unique_inverse|unique_values|cumulative_sum|permute_dims|mT)'"
-    r"|assignment destination is read-only|Python integer \S+ out of bounds|truth value of an empty array"
+    r"|assignment destination is read-only|Python integer \S+ out of bounds"
 )
 NEWER_SYNTAX = re.compile(
     r"""\b[fF]r?["'].*\{[^}]*["'\\]|\b[fF]r?["'][^"']*\{[^}]*$|^type \w+.* = |^(def|class) \w+\["""

@@ -1,12 +1,11 @@
 """Imitating NumPy 1.26, which students may have, in a process that has a later one."""
 
-import ast
+import ctypes
 import math
 import re
 import sys
 from collections.abc import Callable, Generator
 from functools import partial
-from types import BuiltinFunctionType
 from typing import Any
 
 import numpy as np
@@ -23,15 +22,15 @@ REMOVED = {
     "asfarray": lambda values: np.asarray(values, dtype=float),
     "in1d": lambda values, others, **options: np.isin(values, others, **options).ravel(),
 }
-NEED_A_NUMBER = ("float", "int", "complex")
-TAKE_SEQUENCES = ("fsum", "prod", "dist", "sumprod")  # in math
-REMOVED_METHODS: dict[str, Any] = {"ptp": np.ptp, "tostring": np.ndarray.tobytes}
+REMOVED_METHODS = {"ptp": lambda self, *args, **options: np.ptp(self, *args, **options), "tostring": np.ndarray.tobytes}
+IMMUTABLE_TYPE = 1 << 8  # one of CPython's flags for a class
 NOT_EXPORTED = {"abs", "bool", "max", "min", "pow", "round"}  # `import *` left these built-in names alone
 HIDDEN_MODULE = re.compile(r"(numpy\.lib\.)_(\w+)_impl")
 SIGNS = re.compile(
     rf"(numpy' has no attribute '|cannot import name '|`np\.|: name ')({'|'.join([*RENAMED, *REMOVED])})\b"
     rf"|ndarray' object has no attribute '({'|'.join(REMOVED_METHODS)})'|No module named 'numpy\.lib\."
-    r"|setting an array element with a sequence|only 0-dimensional arrays|Unable to avoid copy|np\.sum\(generator\)"
+    r"|setting an array element with a sequence|only 0-dimensional arrays|is required, not numpy\.ndarray"
+    r"|truth value of an empty array|Unable to avoid copy|np\.sum\(generator\)"
     r"|argument 'newshape'|solve: Input operand|from (numpy|pylab) import \*|%pylab"
     if np.lib.NumpyVersion(np.__version__).major > 1
     else "(?!)"
@@ -45,13 +44,25 @@ def imitate(shell: Any) -> None:
     vars(np).update(old, array=partial(_array, np.array), sum=partial(_sum, np.sum), reshape=_reshape)
     vars(np).update(__all__=sorted({*np.__all__, *old} - NOT_EXPORTED))
     vars(np.linalg).update(solve=partial(_solve, np.linalg.solve))
-    for name, function in vars(math).items():
-        if isinstance(function, BuiltinFunctionType) and name not in TAKE_SEQUENCES:
-            setattr(math, name, partial(_on_numbers, function))
     for found in filter(None, map(HIDDEN_MODULE.fullmatch, list(sys.modules))):
         sys.modules.setdefault(found[1] + found[2], sys.modules[found[0]])
-    shell.user_ns.update({helper.__name__: helper for helper in (_one_number, _old_method)})
-    shell.ast_transformers.append(_Unwrapping())
+    methods: dict[str, Any] = {f"__{kind.__name__}__": _conversion(kind) for kind in (float, int, complex)}
+    is_true = np.ndarray.__bool__
+    _set_on_arrays(methods | REMOVED_METHODS | {"__bool__": lambda self: self.size > 0 and is_true(self)})
+
+
+def _conversion(kind: type) -> Callable[[np.ndarray], Any]:
+    """NumPy, `math` and formatting all turn an array into a number through this one method."""
+    usual = getattr(np.ndarray, f"__{kind.__name__}__")
+    return lambda self: kind(self.item()) if self.ndim and self.size == 1 else usual(self)
+
+
+def _set_on_arrays(methods: dict[str, Any]) -> None:
+    """Python lets no one change a compiled class, until the flag that says so is cleared."""
+    fields = (ctypes.c_ulong * (type.__basicsize__ // ctypes.sizeof(ctypes.c_ulong))).from_address(id(np.ndarray))
+    fields[list(fields).index(np.ndarray.__flags__)] &= ~IMMUTABLE_TYPE
+    for name, method in methods.items():
+        setattr(np.ndarray, name, method)
 
 
 def _array(array: Callable[..., Any], *args: Any, copy: Any = True, **options: Any) -> Any:
@@ -69,50 +80,3 @@ def _reshape(a: Any, newshape: Any = None, order: Any = "C", shape: Any = None) 
 def _solve(solve: Callable[..., Any], a: Any, b: Any) -> Any:
     """With one axis fewer than `a`, `b` is a stack of vectors."""
     return solve(a, np.asarray(b)[..., None])[..., 0] if np.ndim(b) == np.ndim(a) - 1 else solve(a, b)
-
-
-def _on_numbers(function: Callable[..., Any], *args: Any, **options: Any) -> Any:
-    return function(*map(_one_number, args), **options)
-
-
-def _old_method(value: Any, name: str) -> Any:
-    return partial(REMOVED_METHODS[name], value) if isinstance(value, np.ndarray) else getattr(value, name)
-
-
-def _one_number(value: Any) -> Any:
-    return value.ravel().flat[0] if isinstance(value, np.ndarray) and value.size == 1 else value
-
-
-class _Unwrapping(ast.NodeTransformer):
-    def visit_Assign(self, node: ast.Assign | ast.AugAssign) -> ast.AST:
-        targets = node.targets if isinstance(node, ast.Assign) else [node.target]
-        if all(isinstance(target, ast.Subscript) for target in targets):
-            node.value = _unwrapped(node.value)
-        return self.generic_visit(node)
-
-    visit_AugAssign = visit_Assign
-
-    def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
-        """As in `"%f" % value`."""
-        self.generic_visit(node)
-        if isinstance(node.op, ast.Mod) and isinstance(getattr(node.left, "value", None), str):
-            if isinstance(node.right, ast.Tuple):
-                node.right.elts = list(map(_unwrapped, node.right.elts))
-            node.right = _unwrapped(node.right)
-        return node
-
-    def visit_Call(self, node: ast.Call) -> ast.AST:
-        self.generic_visit(node)
-        if isinstance(node.func, ast.Name) and node.func.id in NEED_A_NUMBER:
-            node.args = list(map(_unwrapped, node.args))
-        if isinstance(node.func, ast.Attribute) and node.func.attr in REMOVED_METHODS:
-            node.func = _call(_old_method, node.func.value, ast.Constant(node.func.attr))
-        return node
-
-
-def _unwrapped(value: ast.expr) -> ast.expr:
-    return value if isinstance(value, ast.Starred) else _call(_one_number, value)
-
-
-def _call(helper: Callable[..., Any], *args: ast.expr) -> ast.expr:
-    return ast.copy_location(ast.Call(ast.Name(helper.__name__, ast.Load()), list(args), []), args[0])
