@@ -277,6 +277,7 @@ def on_other_setups():
     }
     return {name: around(doing(line) + ATTACH) for name, line in lines.items()} | {
         "generic": around("type Rows = np.ndarray\n" + RIGHT.replace("(self, X,", "[T](self: T, X: Rows,") + ATTACH),
+        "generic-class": around("class Box[T]:\n    p: T = 2\n" + with_power("Box[int]().p") + ATTACH),
         "star-import-max": around("from numpy import *\n" + doing("assert max(1, 2) == 2") + ATTACH),
     }
 
