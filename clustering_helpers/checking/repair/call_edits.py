@@ -192,7 +192,8 @@ def _other_functions(editor: Editor, call: ast.Call, is_builtin: bool) -> None:
         cost += 3 * (is_builtin and any(isinstance(each, ast.Constant) for each in call.args))
         if other == "outer" and any(len(shape_of(editor.value(each)) or ()) != 1 for each in call.args):
             continue
-        if hasattr(owner, other) or (is_builtin and other in ("min", "max", "sum", "any", "all")):
+        is_plain_name = is_builtin or (call is editor.watched.stopped_in and isinstance(call.func, ast.Name))
+        if hasattr(owner, other) or (is_plain_name and other in ("min", "max", "sum", "any", "all")):
             editor.splice(cost, kinds.FUNCTION, call, (end - len(name), end, other))
             if not is_builtin and not hasattr(owner, name):
                 ends = [editor.span(each.func)[1] for each in editor.parents if called(each) == name]
@@ -260,6 +261,10 @@ def _options(editor: Editor, call: ast.Call, is_method: bool) -> None:
     if name in ("zeros", "ones", "empty") and len(call.args) == 2 and form(editor.value(call.args[1])) == "int":
         start, end = editor.span(call.args[0])[0], editor.span(call.args[1])[1]
         editor.splice(1, kinds.GROUPING, call, (start, start, "("), (end, end, ")"))
+    if name in ("zeros", "empty") and call.args and len(shape_of(result) or ()) == 1 and editor.fails_by_shape:
+        for size in editor.sizes:
+            shape = f"(*{NP}.ravel({editor.of(call.args[0])}), {size})"
+            editor.splice(3, kinds.AXIS_TOO_FEW, call, (*editor.span(call.args[0]), shape))
     if name == "range" and len(call.args) == 2 and editor.value(call.args[0]) == 1:
         editor.splice(2.5, kinds.OFF_BY_ONE, call, (*editor.span(call.args[0]), "0"))
 

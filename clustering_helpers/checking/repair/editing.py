@@ -10,6 +10,7 @@ import numpy as np
 
 from clustering_helpers.checking.calls import Signature
 from clustering_helpers.checking.repair.kinds import Kind
+from clustering_helpers.checking.repair.trials import Trial
 from clustering_helpers.checking.repair.versions import Version, codes_in, compiled
 from clustering_helpers.checking.repair.watching import Watched
 
@@ -82,6 +83,11 @@ class Editor:
 
     def value(self, node: Any) -> Any:
         return node.value if isinstance(node, ast.Constant) else self.watched.values.get(node, UNKNOWN)
+
+    @cached_property
+    def fails_by_shape(self) -> bool:
+        trial = self.watched.trial
+        return isinstance(trial.error, ValueError | IndexError) or has_wrong_shape(trial)
 
     @cached_property
     def reached(self) -> list[Any]:
@@ -179,6 +185,10 @@ class Editor:
         codes = list(codes_in(compiled(self.version.function, self.version.text)))
         own = {name for code in codes for name in (*code.co_varnames, *code.co_cellvars)}
         return {name for code in codes for name in code.co_names} - own - self.bound_at.keys()
+
+
+def has_wrong_shape(trial: Trial) -> bool:
+    return any("shape" in fault for fault in trial.verdict.faults.values())
 
 
 def form(value: Any) -> str:

@@ -11,6 +11,7 @@ from clustering_helpers.checking.guard import guarded
 from clustering_helpers.checking.repair import (
     added_edits,
     call_edits,
+    error_edits,
     function_edits,
     name_edits,
     operator_edits,
@@ -30,7 +31,9 @@ MAKERS: dict[type, Any] = {
     ast.Constant: operator_edits.edit_constant,
     ast.Subscript: operator_edits.edit_subscript,
     ast.Tuple: operator_edits.edit_tuple,
+    ast.List: operator_edits.edit_results,
 }
+WHOLE_FUNCTION_MAKERS = (name_edits.edit_names, function_edits.edit_function, error_edits.edit_for_error)
 SHOWING = {"print", "display", "plot", "scatter", "show", "title", "figure", "xlabel", "ylabel", "legend"}
 ELSEWHERE = 2.5  # the added cost of an edit to a statement that the run does not point to
 
@@ -40,13 +43,23 @@ def edits_to(versions: Sequence[Version], watched: Watched, signature: Signature
     for version in versions:
         editor = Editor(version, watched, signature)
         steps = [partial(make, editor, node) for node in editor.reached for make in _makers(node)]
-        for step in (*steps, partial(name_edits.edit_names, editor), partial(function_edits.edit_function, editor)):
+        for step in (*steps, *(partial(make, editor) for make in WHOLE_FUNCTION_MAKERS)):
             guarded(step, None)
         doubts = _added_costs(editor, signature)
         for edit in editor.edits:
             if (added := doubts.get(version.statement_of(edit.node), 0)) is not None:
                 edits.append(Edit(edit.cost + added, *edit[1:]))
+    if type(error := watched.trial.error) is NameError and error.name and watched.stopped_at:
+        edits = [edit for edit in edits if _may_define(edit, error.name, watched)]
     return sorted(edits, key=attrgetter("cost"))
+
+
+def _may_define(edit: Edit, name: str, watched: Watched) -> bool:
+    """Whether the edit sets an undefined name, or touches its use. Any other leaves the error as it is."""
+    if watched.stopped_in not in edit.version.parents:
+        return False
+    first, last = edit.version.span(watched.stopped_in)
+    return any((start < last and first < end) or f"{name} = " in new for start, end, new in edit.splices)
 
 
 def _makers(node: Any) -> list[Any]:

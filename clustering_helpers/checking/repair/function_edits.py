@@ -10,6 +10,8 @@ from clustering_helpers.checking.repair import kinds
 from clustering_helpers.checking.repair.editing import NP, Editor, called, form, shape_of
 from clustering_helpers.checking.repair.layout import LOOPS, after, before, has_own_lines
 
+LAZY = ("map", "filter", "values")
+
 
 def edit_function(editor: Editor) -> None:
     """Add what the function as a whole may lack."""
@@ -27,13 +29,29 @@ def edit_function(editor: Editor) -> None:
             editor.splice(0, kinds.NO_GENERATOR, use, before(editor, first, made))
         elif isinstance(value, np.ndarray) and trial.outcome.altered and (change := _first_change(editor, name)):
             editor.splice(2.2, kinds.IN_PLACE, change, before(editor, first, f"{name} = {name}.copy()"))
+    _work_out_lazy_values(editor)
     (_store_results if editor.sets_results else _return_results)(editor, last)
+
+
+def _work_out_lazy_values(editor: Editor) -> None:
+    """Make a list of each map, generator or view that is kept, or handed to a library. They count as one slip."""
+    lazy = [node for node in editor.parents if isinstance(node, ast.GeneratorExp) or called(node) in LAZY]
+    lazy = [node for node in lazy if _needs_a_list(editor.parents[node])]
+    if lazy:
+        spans = [editor.span(node) for node in lazy]
+        splices = [each for start, end in spans for each in ((start, start, "([*("), (end, end, ")])"))]
+        editor.splice(1, kinds.LAZY, lazy[0], *splices)
+
+
+def _needs_a_list(user: ast.AST) -> bool:
+    is_library_call = isinstance(user, ast.Call) and isinstance(user.func, ast.Attribute)
+    return is_library_call or isinstance(user, ast.Assign | ast.Return)
 
 
 def _worked_out(editor: Editor) -> dict[str, ast.stmt]:
     """The variables that may hold a result, each with the last statement that sets it."""
-    named = (node for node in editor.parents if isinstance(node, ast.Name | ast.Attribute))
-    places = {editor.of(node): editor.version.statement_of(node) for node in named if isinstance(node.ctx, ast.Store)}
+    stores = (node for node in editor.parents if isinstance(getattr(node, "ctx", None), ast.Store))
+    places = {editor.of(node).split("[")[0]: editor.version.statement_of(node) for node in stores}
     return {name: place for name, place in places.items() if form(editor.variables.get(name)) not in ("", "int")}
 
 

@@ -110,6 +110,23 @@ UNDEFINED = Kind("Uses a name that is not defined", "uses {code}, which has no v
 NOT_IMPORTED = Kind(
     "Uses a name that is not imported", "uses {code}, which has not been imported", "Which module has it?"
 )
+OUTDATED = Kind(
+    "Uses a name from an older version",
+    "uses {code}, which is not there in this version of Python or the library",
+    "Look up what has taken its place.",
+)
+LAZY = Kind(
+    "Uses an iterator as a list",
+    "uses {code}, which gives its items one by one, where a list or an array is needed",
+    "Print it.",
+)
+NO_PAIRS = Kind(
+    "Takes single items for pairs", "takes pairs from {code}, which gives single items", "Print its first item."
+)
+UNPACKING = Kind(
+    "Unpacks the wrong number of values", "unpacks into the wrong number of names", "What does it get to unpack?"
+)
+AXIS_TOO_FEW = Kind("Makes an array with an axis too few", "makes an array with an axis too few", "What must it hold?")
 TARGET = Kind("Stores a result in the wrong place", "stores its result in the wrong place", "Who reads it afterwards?")
 INDEX = Kind("Uses the wrong index", "picks the wrong part of an array at {code}", "Which entries does it pick?")
 ORDER = Kind(
@@ -196,6 +213,15 @@ NOT_RETURNED = Kind(
 NOT_STORED = Kind("Does not store its result", "has a result that is never stored on the model", "Where should it go?")
 
 # Where the line also raises, the error tells these better.
-TOLD_BY_THE_ERROR = (LINING_UP, WHOLE_ARRAYS, TABLE, NOT_SCALED, UNDEFINED, FLOAT_INDEX, NOT_IMPORTED)
+TOLD_BY_THE_ERROR = (LINING_UP, WHOLE_ARRAYS, TABLE, NOT_SCALED, UNDEFINED, FLOAT_INDEX, NOT_IMPORTED, UNPACKING)
+# What these say of a line is so, even if an edit to another line works too.
+PLAIN_TO_SEE = (
+    *TOLD_BY_THE_ERROR,
+    *(IN_PLACE, NO_COPY, WHOLE_NUMBERS, START, TOLERANCE, FIXED_SIZE, OUTSIDE, LIST, NAN, SEED, NO_GENERATOR),
+    *(PARAMETER, ARGUMENT, ARRAY, EXTRA_RESULT, MISSING_RESULT, NOT_RETURNED, NOT_STORED, OUTDATED, LAZY, NO_PAIRS),
+    *(EXTRA_STEP, AXIS_TOO_FEW, AXIS, NO_AXIS, NOT_AN_AXIS, NOT_UPDATED),
+)
+# These can bend a right line until it makes up for a wrong one.
+BENDING = (MISSING_STEP, MISSING_TERM, OFF_BY_ONE, NUMBER, SIGN, NAME, OVERWRITES, TOO_SOON, TOO_LATE)
 # These can turn any code into a known mistake, by cutting a part of it out.
 DESTRUCTIVE = (EXTRA_STEP, EXTRA_TERM, NEEDLESS, TOO_SHALLOW, ACCUMULATES)

@@ -138,12 +138,16 @@ def _other_targets(editor: Editor, node: Any, variables: dict[str, Any]) -> list
 
 def _for_undefined(editor: Editor, node: Any, variables: dict[str, Any]) -> list[tuple[float, kinds.Kind, str]]:
     last = editor.of(node).split(".")[-1].lower()
+    parent = editor.parents[node]
+    is_index = isinstance(parent, ast.Tuple) or getattr(parent, "slice", None) is node
+    counters = editor.counters(node) if is_index else []
 
     def cost(name: str) -> float:
         other = name.split(".")[-1].lower()
-        return 2 - 2 * difflib.SequenceMatcher(None, last, other).ratio() - other.startswith(last)
+        likeness = 2 * difflib.SequenceMatcher(None, last, other).ratio() + other.startswith(last)
+        return 2 - likeness - 2.5 * (name in counters)
 
-    return [(cost(name), kinds.UNDEFINED, name) for name in variables | editor.sizes]
+    return [(cost(name), kinds.UNDEFINED, name) for name in variables | editor.sizes | dict.fromkeys(counters)]
 
 
 def _import_what_is_missing(editor: Editor) -> None:

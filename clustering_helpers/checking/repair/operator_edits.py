@@ -1,7 +1,7 @@
 """Edits to operators, constants and indices."""
 
 import ast
-from itertools import pairwise
+from itertools import combinations, pairwise
 from typing import Any
 
 import numpy as np
@@ -195,11 +195,15 @@ def _edit_number(editor: Editor, node: ast.Constant, value: float) -> None:
             place,
             (*editor.span(node), f"({other})"),
         )
+    counters = editor.counters(node)
     if value == 0 and not is_size:
-        for name, other in editor.in_scope(node).items():
-            if form(other) == "int" and name not in editor.sizes:
-                cost = (3 if name in editor.counters(node) else 4) + 3 * (not is_index)
+        whole_numbers = [name for name, other in editor.in_scope(node).items() if form(other) == "int"]
+        for name in dict.fromkeys([*whole_numbers, *counters]):
+            if name not in editor.sizes:
+                cost = (3 if name in counters else 4) + 3 * (not is_index)
                 editor.splice(cost, kind, place, (*editor.span(node), name))
+    elif value == 1 and counters and (isinstance(parent, ast.Assign) or (is_index and not is_size and not counts)):
+        editor.splice(4, kind, place, (*editor.span(node), counters[0]))
     if editor.is_random and isinstance(parent, ast.Subscript | ast.Tuple) and is_index and not is_size:
         drawn = f"{NP}.random.randint(len({editor.of(place.value)}))"
         editor.splice(2, kinds.NOT_RANDOM, place, (*editor.span(node), drawn))
@@ -263,8 +267,11 @@ def edit_tuple(editor: Editor, node: ast.Tuple) -> None:
     is_result = isinstance(editor.parents[node], ast.Return) or isinstance(node.ctx, ast.Store)
     for first, second in pairwise(node.elts):
         swap_pair(editor, 2.5 if is_result else 3.5, first, second)
+    edit_results(editor, node)
+
+
+def edit_results(editor: Editor, node: ast.Tuple | ast.List) -> None:
+    """Of too many results, return as many as are asked for."""
     if isinstance(editor.parents[node], ast.Return) and len(node.elts) > len(editor.results) > 0:
-        for dropped in node.elts:
-            editor.replace(
-                2, kinds.EXTRA_RESULT, node, ", ".join(editor.atom(e) for e in node.elts if e is not dropped)
-            )
+        for kept in combinations(node.elts, len(editor.results)):
+            editor.replace(2, kinds.EXTRA_RESULT, node, ", ".join(map(editor.atom, kept)))

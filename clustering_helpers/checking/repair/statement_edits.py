@@ -7,6 +7,7 @@ import numpy as np
 
 from clustering_helpers.checking.repair import kinds
 from clustering_helpers.checking.repair.editing import NP, SYMBOLS, Editor, called, form, shape_of
+from clustering_helpers.checking.repair.flow import names_in
 from clustering_helpers.checking.repair.layout import LOOPS, after, before, has_own_lines, lines_of, text_of
 from clustering_helpers.checking.repair.operator_edits import operator_between
 
@@ -53,11 +54,15 @@ def _edit_assignment(editor: Editor, node: ast.Assign) -> None:
         editor.replace(3.5, kinds.ACCUMULATES, node.value, "[]")
     if isinstance(target, ast.Tuple) and isinstance(node.value, ast.Tuple):
         _start_again(editor, node, list(zip(target.elts, node.value.elts, strict=False)))
-    in_loop = any(isinstance(outer, LOOPS) for outer in editor.version.ancestors(node))
-    if in_loop and not isinstance(target, ast.Tuple) and _sets_again(editor, node):
+    loop = next((outer for outer in editor.version.ancestors(node) if isinstance(outer, LOOPS)), None)
+    if loop and not isinstance(target, ast.Tuple) and _sets_again(editor, node):
         splice = operator_between(editor, target, node.value, "=", "+=")
-        editor.splice(2.5 if isinstance(target, ast.Name) else 3.5, kinds.OVERWRITES, node, splice)
         name = editor.of(target)
+        tests = (each for each in ast.walk(loop) if isinstance(each, ast.Compare))
+        is_tested = any(name in names_in(editor.version, test, ast.Load) for test in tests)  # a total seldom is
+        editor.splice(
+            4.5 if is_tested else 2.5 if isinstance(target, ast.Name) else 3.5, kinds.OVERWRITES, node, splice
+        )
         editor.replace(5, kinds.FORGETS, node.value, f"{NP}.minimum({name}, {editor.of(node.value)})")
 
 
