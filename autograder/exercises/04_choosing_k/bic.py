@@ -48,13 +48,14 @@ MISTAKES = [
     ),
     Mistake(
         "Counts one parameter too few for each component",
-        "Count again: the weights, the d numbers of each mean, and each covariance's diagonal with all above it.",
+        "That is so in two dimensions. Count again: the weights, the d numbers of each mean, and each covariance's "
+        "diagonal with all above it.",
         counting(lambda k, d: k - 1 + 2 * k * d),
-        counting(lambda k, d: k * d + k * triangle(d)),
     ),
     Mistake(
         "Leaves out a kind of parameter, or counts it once",
-        "Each of the k components has a mean and a full covariance of its own, and all of them count.",
+        "Each of the k components has a weight, a mean and a full covariance of its own, and all three kinds count.",
+        counting(lambda k, d: k * d + k * triangle(d)),
         counting(lambda k, d: k - 1 + k * triangle(d)),
         counting(lambda k, d: k - 1 + k * d),
         counting(lambda k, d: k - 1 + k * d + triangle(d)),
