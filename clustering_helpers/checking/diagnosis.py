@@ -3,12 +3,14 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from clustering_helpers.checking.calling import NOT_A_PAIR
 from clustering_helpers.checking.calls import ORDINARY, Call
 from clustering_helpers.checking.cause import Cause
+from clustering_helpers.checking.expected import Close
 from clustering_helpers.checking.judging import Verdict, ordinary_passed, try_cases
 from clustering_helpers.checking.patterns import find_pattern
 from clustering_helpers.checking.recognition import first_wrong_output, known_mistake, makes_no_attempt
@@ -92,6 +94,7 @@ def likely_cause(evidence: Evidence, run: Run) -> Cause | None:
         or _generator(evidence)
         or _not_numbers(evidence)
         or _wrong_shape(evidence)
+        or _repeats(evidence)
         or evidence.suite.rules.get(evidence.rule)
     )
 
@@ -185,6 +188,25 @@ def _wrong_shape(evidence: Evidence) -> Cause | None:
         return None
     why = f"On every input, your `{output}` has shape {written(axes)}. The exercise asks for {written(wanted)}."
     return Cause(f"Gives {output} the shape {written(axes)}", why) if axes != wanted else None
+
+
+def _repeats(evidence: Evidence) -> Cause | None:
+    """An output of the right shape that is, on every case, one smaller array over and over."""
+    output = evidence.output or ""
+    pairs = [(each.outcome.outputs.get(output), each.case.expectation(output)) for each in evidence.relevant]
+    tables: list[tuple[Any, np.ndarray]] = [(given, right.value) for given, right in pairs if isinstance(right, Close)]
+    if evidence.rule or not tables or not evidence.is_an_attempt:
+        return None
+    if any(not isinstance(given, np.ndarray) or given.shape != right.shape for given, right in tables):
+        return None
+    for axis in range(tables[0][1].ndim):
+        if not any(np.ptp(given, axis).any() for given, _ in tables) and np.ptp(tables[0][1], axis).any():
+            why = (
+                f"On every input, your `{output}` has the same numbers all along axis {axis}, and the right one does "
+                "not. That happens when a value with an axis too few is stored: NumPy repeats it to fill the space."
+            )
+            return Cause(f"Repeats the same numbers in {output}", why)
+    return None
 
 
 def _can_probe(evidence: Evidence) -> bool:

@@ -27,7 +27,7 @@ class NearMiss:
         if self.edits and self.mistake is not None:
             return "a near miss, one small change from a known mistake"
         if self.faults > 1:
-            return "a near miss with two faults"
+            return "a near miss with two faults" + ("" if self.repaired_share == 1 else ", besides an edge rule")
         reason = "a near miss, one small change from right" if self.edits else "a near miss, with one known mistake"
         return reason if self.repaired_share == 1 else f"{reason} but for an edge rule"
 

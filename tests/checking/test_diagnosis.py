@@ -96,3 +96,9 @@ def test_look_alikes_are_not_told_each_others_cause(name, changes, told, untrue)
     text = f"{report.cause.title}. {report.message}"
     assert told in text
     assert untrue not in text
+
+
+def test_a_smaller_array_that_numpy_repeated_is_told_as_that():
+    old = "weighted.T @ deviations / sizes[j] + self.sigma_correction"
+    report = report_on("m_step", slipped("m_step", old, "np.cbrt(np.abs(weighted).max(axis=0))"))
+    assert report.cause.title == "Repeats the same numbers in sigma"

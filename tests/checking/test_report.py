@@ -67,3 +67,8 @@ def test_a_fault_in_one_part_of_an_explanation_costs_no_mark(monkeypatch, owner,
     assessment = assessed("compute_centroids", WRONG_AXIS, near_miss_percent=50)
     assert assessment.share == 0.5
     assert "50% of the points" in as_html(assessment.report)
+
+
+def test_two_faults_are_not_said_to_be_all_if_an_edge_rule_stays_broken():
+    report = report_on("find_closest_centroids", changed(NEAREST, "** 2", "* 2", "= j", "= j + 1", "np.inf", "1e9"))
+    assert "two faults, besides an edge rule" in report.earning

@@ -60,7 +60,9 @@ class Failure:
         return f" There, {', '.join(listed)}." if listed else ""
 
     def _is_table(self, node: Any) -> bool:
-        return bool(shape_of(self.value(node))) and not isinstance(self.value(node), tuple)
+        value = self.value(node)
+        is_ragged = isinstance(value, list) and len(set(map(shape_of, value))) > 1
+        return bool(shape_of(value)) and not isinstance(value, tuple) and not is_ragged
 
 
 def quoted(code: str) -> str:
@@ -90,7 +92,10 @@ def _broadcast(failure: Failure, found: re.Match[str]) -> Told:
         says += f"NumPy pairs axes from the right, so {clashes[0][0]} meets {clashes[0][1]}."
     if len(short) < len(long) and short == long[: len(short)]:
         wanted = written(short + ["1"] * (len(long) - len(short)))
-        says += f" To pair with the first axis it needs shape {wanted}, as `keepdims=True` or `None` in an index gives."
+        says += (
+            f" If it is meant to pair with the first axis, it needs shape {wanted}, as `keepdims=True` or `None` in an "
+        )
+        says += "index gives."
     return title, says.strip()
 
 
@@ -147,6 +152,8 @@ def _attribute(failure: Failure, found: re.Match[str]) -> Told | None:
         return "Uses a value that is None", f"asks for `.{name}` of a value that is None."
     if kind in ("list", "tuple") and hasattr(np.ndarray, name):
         return "Treats a list as an array", f"asks a {kind} for `.{name}`, which only an array has."
+    if kind == "ndarray":
+        return "Asks an array for what it does not have", f"asks a NumPy array for `.{name}`, which no array has."
     if isinstance(owner, np.random.Generator):
         return "Calls a method that a generator lacks", f"calls `{name}`, which a NumPy Generator does not have."
     if failure.suite.signature.model in (each.__name__ for each in type(owner).__mro__):

@@ -127,7 +127,7 @@ class Substitution:
             if len(others) > (0 if self.is_named else MOST_OTHER_SUSPECTS):
                 return []
             if each is substitutes[-1]:
-                says += f" With the right ones, your `{output}` comes out right."
+                says += f" With the right ones, your `{output}` comes out right on small ordinary inputs."
             if others:
                 says += f" The fault is there or in what it builds on: {', '.join(others)}."
             hint = "Work it out by hand on the small input, and compare each value that it uses."

@@ -6,15 +6,17 @@ from dataclasses import dataclass, replace
 
 from clustering_helpers.checking.repair import kinds
 from clustering_helpers.checking.repair.clues import pointer
-from clustering_helpers.checking.repair.editing import Edit, called
+from clustering_helpers.checking.repair.editing import Edit, called, has_wrong_shape
 from clustering_helpers.checking.repair.errors import quoted
 from clustering_helpers.checking.repair.findings import Pointer
+from clustering_helpers.checking.repair.rivals import avoids_a_stop, rival_of
 from clustering_helpers.checking.repair.search import Repair, Search
 from clustering_helpers.checking.repair.shapes import Shapes
 from clustering_helpers.checking.repair.versions import Version
 
 SURE_COST = 3.5  # an unlikelier edit may reach a known mistake by luck, so its line is not blamed
 SURE_TOTAL_COST = 10.5  # and two such edits may reach a right answer by luck
+UNLIKELY_COST = 4.5  # from here on, an edit that bends a line is told as one of two possibilities
 VERBS = {"sum": "sums", "mean": "averages", "average": "averages", "norm": "takes lengths", "logsumexp": "sums"}
 VERBS |= dict.fromkeys(("min", "amin", "argmin"), "looks for the least")
 VERBS |= dict.fromkeys(("max", "amax", "argmax"), "looks for the greatest")
@@ -29,7 +31,7 @@ class Wording:
         """A pointer for each edit that can be trusted, and the clue if it still adds something."""
         edits, pointers, failed_line = self.repair.draft.edits, [], clue and clue.number
         for edit in edits:
-            fault = self._pointer(edit)
+            fault = self._as_far_as_shown(edit)
             if clue and clue.title and fault.number == failed_line and edit.kind in kinds.TOLD_BY_THE_ERROR:
                 fault, clue = replace(clue, hint=fault.hint), None
             if self.repair.mistake is None:
@@ -37,23 +39,62 @@ class Wording:
                     pointers.append(fault)
             elif fault.number == failed_line or self._is_sure(edit):
                 pointers.append(replace(fault, says=f"{fault.says} Mend that and check again, as there is more."))
+        if clue and pointers:  # the line that raises must not take the blame that an edited line is spared
+            clue = replace(clue, is_sure=any(each.is_sure for each in pointers))
         return pointers, clue if clue and (clue.title or not pointers) else None
 
     def _is_sure(self, edit: Edit) -> bool:
-        """For an edit that leaves a known mistake."""
-        return self.repair.is_progress and edit.cost <= SURE_COST and edit.kind is not kinds.NAME
+        """For an edit that leaves a known mistake, which it may have made itself."""
+        trial = self.search.watched.trial
+        is_by_chance = self.search.bench.signature.is_random and not trial.error and not has_wrong_shape(trial)
+        if is_by_chance and edit.kind in kinds.BENDING:
+            return False  # a few draws do not show whether it came any nearer
+        is_progress = self.repair.is_progress or edit.kind is kinds.OVERWRITES  # a total may be further off than a term
+        return is_progress and edit.cost <= SURE_COST and edit.kind is not kinds.NAME
+
+    def _as_far_as_shown(self, edit: Edit) -> Pointer:
+        """An edit that works may only make up for a fault elsewhere. Where there is a sign of that, say so."""
+        fault, claim = self._pointer(edit), self._claim(edit)
+        if edit.kind in kinds.PLAIN_TO_SEE:
+            return fault
+        either = f"is where a small change helps. Either it {claim}, or the change makes up for another fault."
+        if len(self.repair.draft.edits) == 1 and self.repair.mistake is None:
+            if avoids_a_stop(self.search, self.repair.draft):
+                return replace(fault, title="", says=either, is_sure=False)
+            if rival := rival_of(self.search, edit):
+                says = (
+                    f"is one of two lines where a small change helps, so look at both. Perhaps it {claim}, "
+                    f"or perhaps line {self._pointer(rival).number} {self._claim(rival)}."
+                )
+                return replace(fault, title=fault.title if rival.kind is edit.kind else "", says=says, is_sure=False)
+        raised_there = self.search.watched.stopped_at == (edit.version, edit.line())
+        if edit.kind in kinds.BENDING and edit.cost >= UNLIKELY_COST and not raised_there:
+            return replace(fault, title="", says=either, is_sure=not self._is_handed_in(edit))
+        return fault
+
+    def _is_handed_in(self, edit: Edit) -> bool:
+        """Whether the edit is to a value that a helper gets from its caller."""
+        is_helper = edit.version.function is not self.search.start.versions[0].function
+        return is_helper and edit.version.of(edit.node) in (each.arg for each in edit.version.tree.args.args)
 
     def _pointer(self, edit: Edit) -> Pointer:
         original = self.search.start.version_of(edit)
-        piece = edit.version.of(edit.node)
-        can_quote = piece in original.text and edit.node is not edit.version.tree  # or it would show the other edit
-        code = quoted(piece) if can_quote else "something"
-        template = edit.kind.says if can_quote else re.sub(r" (at|in|on) \{code\}", "", edit.kind.says)
-        says = template.format(verb=VERBS.get(called(edit.node), "works"), function=called(edit.node), code=code) + "."
+        code, says = self._code(edit), f"{self._claim(edit)}."
         if edit.kind in (kinds.AXIS, kinds.NO_AXIS, kinds.EXTRA_AXIS) and self.repair.draft.edits == (edit,):
             says += self._what_it_gives(edit)
-        hint = f"Look at {code}. {edit.kind.hint}" if can_quote else edit.kind.hint
+        hint = f"Look at {code}. {edit.kind.hint}" if code else edit.kind.hint
         return pointer(original, _line_in(original, edit.version, edit.line()), edit.kind.title, says, hint)
+
+    def _code(self, edit: Edit) -> str:
+        """The piece at fault, quoted. Empty if that would show the other edit."""
+        piece = edit.version.of(edit.node)
+        can_quote = piece in self.search.start.version_of(edit).text and edit.node is not edit.version.tree
+        return quoted(piece) if can_quote else ""
+
+    def _claim(self, edit: Edit) -> str:
+        code, function = self._code(edit), called(edit.node)
+        template = edit.kind.says if code else re.sub(r" (at|in|on) \{code\}", "", edit.kind.says)
+        return template.format(verb=VERBS.get(function, "works"), function=function, code=code or "something")
 
     def _what_it_gives(self, edit: Edit) -> str:
         """What a call along an axis gives now, and after the edit."""
