@@ -289,6 +289,9 @@ def _randomness(editor: Editor, call: ast.Call) -> None:
     if name in ("randint", "integers") and call.args and (size := _keyword(call, "size") or call.args[2:]):
         count, bound = editor.of(size[0] if isinstance(size, list) else size.value), editor.of(call.args[:2][-1])
         editor.replace(3, kinds.FUNCTION, call, f"{NP}.random.choice({bound}, {count}, replace=False)")
+    if name in ("permutation", "randint", "integers") and len(shape_of(editor.value(first)) or ()) > 1:
+        cost = 1 if editor.watched.trial.error else 7
+        editor.replace(cost, kinds.TABLE, first, f"len({editor.of(first)})")
     if name == "choice" and first:
         if len(shape_of(editor.value(first)) or ()) > 1:
             table, (start, end) = editor.atom(first), editor.span(call)

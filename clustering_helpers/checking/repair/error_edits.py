@@ -32,6 +32,10 @@ def edit_for_error(editor: Editor) -> None:
         _unpack_otherwise(editor, node)
     if "converted to Python scalars" in str(error) or "with a sequence" in str(error):
         _take_one_number(editor, node)
+    if isinstance(error, AttributeError) and isinstance(error.obj, np.ndarray) and hasattr(list, error.name or ""):
+        _treat_as_list(editor, node)
+    if "truth value" in str(error):
+        _compare_whole_arrays(editor, node)
     if called(node) in ("min", "max", "sorted") and node.args and isinstance(node.args[-1], ast.Lambda):
         start = editor.span(node.args[-1])[0]
         editor.splice(0, kinds.OPTION, node, (start, start, "key="))
@@ -93,3 +97,15 @@ def _take_one_number(editor: Editor, node: Any) -> None:
             editor.replace(0.5, kinds.COLUMN, part, f"{editor.atom(part)}.item()")
     if isinstance(node, ast.Call) and editor.of(node.func) == f"math.{called(node)}" and hasattr(np, called(node)):
         editor.splice(1, kinds.FUNCTION, node, (*editor.span(node.func), f"{NP}.{called(node)}"))
+
+
+def _treat_as_list(editor: Editor, node: Any) -> None:
+    if called(node) in ("count", "index"):
+        editor.replace(0.5, kinds.ARRAY, node.func.value, f"list({editor.of(node.func.value)})")
+
+
+def _compare_whole_arrays(editor: Editor, node: Any) -> None:
+    """For `row in rows`, where each is an array."""
+    if isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.In | ast.NotIn):
+        found = f"any({NP}.array_equal({editor.of(node.left)}, _) for _ in {editor.atom(node.comparators[0])})"
+        editor.replace(0.5, kinds.WHOLE_ARRAYS, node, found if isinstance(node.ops[0], ast.In) else f"(not {found})")

@@ -13,7 +13,14 @@ SQUARES = """def inertia(X, labels, centroids):
 BY_KEY = """def find_closest_centroids(X, centroids):
     return [min(range(len(centroids)), key=lambda j: ((x - centroids[j]) ** 2).sum()) for x in X]
 """
-CODE = {"find_closest_centroids": NEAREST, "compute_centroids": MEANS, "inertia": SQUARES}
+ROWS = """def init_centroids(X, k, rng=None):
+    rows = []
+    for i in np.random.permutation(len(X)):
+        if len(rows) < k:
+            rows.append(X[i])
+    return rows
+"""
+CODE = {"find_closest_centroids": NEAREST, "compute_centroids": MEANS, "inertia": SQUARES, "init_centroids": ROWS}
 
 
 @pytest.mark.parametrize(
@@ -27,6 +34,9 @@ CODE = {"find_closest_centroids": NEAREST, "compute_centroids": MEANS, "inertia"
         ("find_closest_centroids", ["return idx", "return map(int, idx)"], 10, "one by one"),
         ("find_closest_centroids", [NEAREST, BY_KEY, "key=", ""], 2, "calls `min`"),
         ("compute_centroids", ["(k, X.shape[1])", "k"], 2, "an axis too few"),
+        ("compute_centroids", ["mean(axis=0)", "sum(axis=0) / idx.count(j)"], 4, "where a list is needed"),
+        ("init_centroids", ["permutation(len(X))", "permutation(X)"], 3, "should draw row numbers"),
+        ("init_centroids", ["< k", "< k and X[i] not in rows"], 4, "one True or False"),
         ("inertia", ["    total = 0\n", ""], 3, "reads `total`"),
         ("inertia", ["enumerate(centroids)", "dict(enumerate(centroids))"], 3, "takes pairs"),
         ("inertia", ["total = 0", "total, k = 0, *centroids.shape"], 2, "unpacks into 2 names"),
