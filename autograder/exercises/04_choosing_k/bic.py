@@ -80,6 +80,11 @@ MISTAKES = [
         combining(lambda p, total, N: p * np.log(N) - total),
     ),
     Mistake(
+        "Uses the form in which higher is better",
+        "Some books take half the penalty from the log-likelihood. The lesson's BIC is −2 times that: lower is better.",
+        combining(lambda p, total, N: total - p * np.log(N) / 2),
+    ),
+    Mistake(
         "Computes AIC",
         "Your penalty is 2 for each parameter. BIC's grows with the number of points.",
         combining(lambda p, total, N: 2 * p - 2 * total),

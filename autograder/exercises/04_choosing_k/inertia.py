@@ -50,7 +50,8 @@ MISTAKES = [
     ),
     Mistake(
         "Takes a root of the total",
-        "Inertia is a plain sum of squares. A norm of a whole array includes a root.",
+        "Your code takes the root of the whole sum, or of each cluster's. Inertia is a plain sum of squares, and a "
+        "norm of a whole array includes a root.",
         of_gaps(np.linalg.norm),
         of_clusters(lambda parts, sizes: np.sqrt(parts).sum()),
     ),
@@ -103,6 +104,11 @@ MISTAKES = [
         "Recomputes the centroids",
         "Your code measures to each cluster's mean. Use the centroids that are passed in.",
         lambda X, labels, C: inertia(X, labels, compute_centroids(X, labels, len(C))),
+    ),
+    Mistake(
+        "Assumes two dimensions",
+        "Only the first two coordinates are counted. Use every column.",
+        of_gaps(lambda gaps: (gaps[:, :2] ** 2).sum()),
     ),
     Mistake(
         "Leaves out some clusters",
