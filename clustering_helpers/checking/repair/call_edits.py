@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from clustering_helpers.checking.repair import kinds
-from clustering_helpers.checking.repair.editing import NP, SYMBOLS, Editor, Splice, called, form, shape_of
+from clustering_helpers.checking.repair.editing import NP, SYMBOLS, UNKNOWN, Editor, Splice, called, form, shape_of
 
 REDUCING = {
     *("sum", "mean", "average", "median", "std", "var", "prod", "norm", "logsumexp", "any", "all", "count_nonzero"),
@@ -237,7 +237,7 @@ def _options(editor: Editor, call: ast.Call, is_method: bool) -> None:
             is_float = keyword.arg == "dtype" and "int" not in editor.of(keyword) and ".dtype" not in editor.of(keyword)
             editor.splice(
                 8 if is_float else 1.5 if keyword.arg == "dtype" else 3.5,
-                kinds.OPTION if is_float else kind,
+                kinds.OPTION if is_float or (keyword.arg == "dtype" and result is UNKNOWN) else kind,
                 call,
                 _removed(editor, call, keyword),
             )

@@ -37,6 +37,7 @@ CODE = {"find_closest_centroids": NEAREST, "compute_centroids": MEANS, "inertia"
         ("compute_centroids", ["mean(axis=0)", "sum(axis=0) / idx.count(j)"], 4, "where a list is needed"),
         ("init_centroids", ["permutation(len(X))", "permutation(X)"], 3, "should draw row numbers"),
         ("init_centroids", ["< k", "< k and X[i] not in rows"], 4, "one True or False"),
+        ("compute_centroids", ["X.shape[1]))", "X.shape[1]), dtype=np.integral)"], 2, "wrong or missing option"),
         ("inertia", ["    total = 0\n", ""], 3, "reads `total`"),
         ("inertia", ["enumerate(centroids)", "dict(enumerate(centroids))"], 3, "takes pairs"),
         ("inertia", ["total = 0", "total, k = 0, *centroids.shape"], 2, "unpacks into 2 names"),
