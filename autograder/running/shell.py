@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from IPython.core.displayhook import DisplayHook
+from IPython.core.inputtransformer2 import TransformerManager
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.text import SList
 from traitlets.config import Config
@@ -14,6 +15,13 @@ from traitlets.config import Config
 from autograder.running.imitations import IMITATIONS, MAGIC
 
 SHELL_SYNTAX = re.compile(r"[|&;<>$`*?]")
+MAGIC_SIGNS = re.compile(r"[%?]|!(?!=)|^\s*[!,;/]")  # a line without any is not a magic, a shell line or a help call
+
+
+class QuickTransformer(TransformerManager):
+    def do_token_transforms(self, lines: list[str]) -> Any:
+        """Splitting a cell into tokens takes longer than running it."""
+        return super().do_token_transforms(lines) if any(map(MAGIC_SIGNS.search, lines)) else lines
 
 
 class SilentDisplayHook(DisplayHook):
@@ -27,6 +35,9 @@ class Shell(InteractiveShell):
         result = self.run_cell(source, store_history=True)
         result.raise_error()
         return result.result
+
+    def should_run_async(self, raw_cell: str, **options: Any) -> bool:
+        return ("await" in raw_cell or "async" in raw_cell) and super().should_run_async(raw_cell, **options)
 
     def system(self, cmd: str) -> None:
         _output_of(self.var_expand(cmd, depth=1))
@@ -67,6 +78,7 @@ def _output_of(command: str) -> str:
 def new_shell() -> Shell:
     """From now on, `__main__` is the notebook."""
     shell = Shell.instance(config=Config({"HistoryManager": {"enabled": False}}), displayhook_class=SilentDisplayHook)
+    shell.input_transformer_manager = QuickTransformer()
     timeit = shell.find_line_magic("timeit")
 
     def timeit_once(line: str = "", cell: str | None = None) -> Any:
