@@ -55,7 +55,7 @@ class Wording:
     def _as_far_as_shown(self, edit: Edit) -> Pointer:
         """An edit that works may only make up for a fault elsewhere. Where there is a sign of that, say so."""
         fault, claim = self._pointer(edit), self._claim(edit)
-        if edit.kind in kinds.PLAIN_TO_SEE:
+        if edit.kind in kinds.PLAIN_TO_SEE or self.search.watched.stopped_at == (edit.version, edit.line()):
             return fault
         either = f"is where a small change helps. Either it {claim}, or the change makes up for another fault."
         if len(self.repair.draft.edits) == 1 and self.repair.mistake is None:
@@ -67,8 +67,7 @@ class Wording:
                     f"or perhaps line {self._pointer(rival).number} {self._claim(rival)}."
                 )
                 return replace(fault, title=fault.title if rival.kind is edit.kind else "", says=says, is_sure=False)
-        raised_there = self.search.watched.stopped_at == (edit.version, edit.line())
-        if edit.kind in kinds.BENDING and edit.cost >= UNLIKELY_COST and not raised_there:
+        if edit.kind in kinds.BENDING and edit.cost >= UNLIKELY_COST:
             return replace(fault, title="", says=either, is_sure=not self._is_handed_in(edit))
         return fault
 
