@@ -20,7 +20,7 @@ BAND_EDGES = (0.02, 0.16, 0.5, 0.84, 0.98)
 ONE_LABEL = Cause(
     "Returns one label, not one for each point",
     "Every point needs its own label. A single number comes from a `return` inside the loop, a variable that "
-    "is overwritten for each point, or a minimum taken without an axis.",
+    "is overwritten for each point, or a sum, norm or minimum taken without an axis.",
 )
 WHOLE_TABLE = Cause(
     "Returns a value for every point and centroid",

@@ -58,10 +58,8 @@ class Demands:
     def __init__(self, suite: Suite, failing: Collection[int], rule: str) -> None:
         """`failing` numbers the cases that the answer fails. If it fails only edge rules, `rule` is the one to mend."""
         self.suite = suite
-        if rule:
-            spared = {suite.cases[number].call.group for number in failing} - {rule}
-        else:
-            spared = suite.rules.keys() - _groups_with_other_sizes(suite)
+        broken = {suite.cases[number].call.group for number in failing}  # no edit may break another rule
+        spared = broken - ({rule} if rule else {*ORDINARY, *_groups_with_other_sizes(suite)})
         cases = sorted(suite.cases, key=lambda case: input_size(case) + rising_draws(case)[0])
         self.required = [case for case in cases if case.call.group not in spared]
         self.optional = [case for case in cases if case.call.group in spared]

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from clustering_helpers.checking.repair import trials
+from clustering_helpers.checking.repair.drafts import Demands
 from clustering_helpers.checking.running import runner
 from tests.checking.answers import MEANS, NEAREST, changed, report_on, slipped
 from tests.in_process import examine, notebook_with, solution_to, suite_of
@@ -112,3 +113,9 @@ def test_the_search_makes_the_same_tries_each_time_whoever_wrote_the_earlier_ans
         examine(suite, runner(suite.signature, notebook_with(suite.lesson, **earlier, run_k_means=code)))
     assert len(benches) == 3
     assert len({bench.steps for bench in benches}) == 1
+
+
+def test_an_edit_may_not_break_an_edge_rule_that_the_answer_kept():
+    suite = suite_of("convergence")
+    failing = [number for number, case in enumerate(suite.cases) if case.call.group != "empty cluster"]
+    assert {case.call.group for case in Demands(suite, failing, "").optional} == suite.rules.keys() - {"empty cluster"}
