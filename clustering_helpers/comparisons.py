@@ -14,6 +14,7 @@ from clustering_helpers.checking.expected import Expected, Pairs
 NOT_ROWS_OF_X = "some of the points are not rows of X"
 SAME_ROWS = "every call gives the same rows"
 SAME_SIZES = "every call gives each component the same number of points"
+MADE_UP = np.array([-1.0])  # the trace of random points that are not rows
 STEEPEST_DROPS = 4
 BAND_EDGES = (0.02, 0.16, 0.5, 0.84, 0.98)
 
@@ -145,6 +146,20 @@ class RowDraws(ByChance):
         if isinstance(tally, Tally) and tally.counts[0]:
             return "a draw holds the same row twice"
         return unlikely(tally)
+
+    def trace(self, outputs: Outputs) -> np.ndarray | None:
+        return MADE_UP if self._is_made_up(outputs) else super().trace(outputs)
+
+    def resembles(self, outputs: Outputs, trace: np.ndarray) -> bool:
+        return self._is_made_up(outputs) if np.array_equal(trace, MADE_UP) else super().resembles(outputs, trace)
+
+    def _is_made_up(self, outputs: Outputs) -> bool:
+        """Whether the points are no rows, but lie all over the data's range and never outside it."""
+        actual = outputs[self.output]
+        if np.shape(actual)[1:] != (self.k, self.X.shape[1]) or self.members(actual).any(axis=2).mean() > 0.5:
+            return False
+        shares = (actual - self.X.min(axis=0)) / np.ptp(self.X, axis=0)
+        return bool(shares.min() >= 0 and shares.max() <= 1 and np.ptp(shares, axis=0).mean() > 0.5)
 
     def pattern(self, pairs: Pairs) -> Cause | None:
         given = [(each, outputs[self.output]) for each, outputs in pairs if isinstance(each, RowDraws)]

@@ -25,7 +25,7 @@ class Place:
 
 
 def choose_place(unconfined: bool = False, processes: int | None = None) -> Place:
-    processes = processes or _available_cores()
+    processes = processes or len(available_cores())
     if unconfined:
         return Place(processes, confined=False)
     reason = confinement.unavailable()
@@ -35,5 +35,5 @@ def choose_place(unconfined: bool = False, processes: int | None = None) -> Plac
         raise UserError(REFUSAL.format(reason=reason, no_engine=no_engine)) from no_engine
 
 
-def _available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+def available_cores() -> list[int]:
+    return sorted(os.sched_getaffinity(0)) if sys.platform == "linux" else list(range(os.cpu_count() or 1))

@@ -1,5 +1,6 @@
 """Marking many submissions at once, in one trusted process for each core."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -17,6 +18,7 @@ from tqdm import tqdm
 
 from autograder.errors import UserError
 from autograder.grading.clerk import Batch, Clerk, Job
+from autograder.grading.place import available_cores
 
 MOST_PROCESSES = 61  # Windows allows no more
 
@@ -64,7 +66,7 @@ def _try(batch: Batch, jobs: list[Job], processes: int, scratch: str) -> list[Jo
 
 def _own_cores(processes: int) -> list[int | None]:
     """A core for each process, if they fill the machine. It takes turns with its student's, which is faster on one."""
-    cores = sorted(os.sched_getaffinity(0)) if sys.platform == "linux" else []
+    cores = available_cores() if sys.platform == "linux" else []
     return [*cores] if len(cores) == processes else [None] * processes
 
 
@@ -75,6 +77,7 @@ def _start(scratch: str, cores: "SimpleQueue[int | None]") -> None:
             os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))  # so that replies are read in batches
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
     tempfile.tempdir = scratch
+    gc.freeze()  # the libraries need no scanning
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 

@@ -18,7 +18,7 @@ from clustering_helpers.checking.judging import judge, try_cases
 from clustering_helpers.checking.panel import as_html
 from clustering_helpers.checking.report import quick_report
 from clustering_helpers.checking.running import runner
-from tests.in_process import assess, examine, hidden_of, notebook_with, run_of, solution_to, suite_of
+from tests.in_process import assess, assessed, examine, hidden_of, notebook_with, run_of, solution_to, suite_of
 from tests.support import EXERCISES, labelled_answers, read_notebook
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")  # under stock nbgrader, a warning costs all points
@@ -183,3 +183,11 @@ def test_any_output_at_all_is_judged_and_drawn_without_a_fault(name, value, in_t
     report = quick_report(suite, verdicts)
     assert report.state == "failed"
     assert report.name in as_html(report)
+
+
+@pytest.mark.parametrize(("end", "is_right"), [("start + 1024", True), ("1024", False)])
+def test_a_slip_in_a_loop_over_blocks_of_rows_costs_points(end, is_right):
+    code = f"""def find_closest_centroids(X, centroids):
+    blocks = [X[start : {end}, None] for start in range(0, len(X), 1024)]
+    return np.concatenate([((block - centroids) ** 2).sum(axis=2).argmin(axis=1) for block in blocks])"""
+    assert (assessed("find_closest_centroids", code).share == 1) == is_right

@@ -13,6 +13,7 @@ from tests.support import change_settings, graded, share, submission
 ONE_EDIT = changed(MEANS, "axis=0", "axis=1")
 KNOWN = """def find_closest_centroids(X, centroids):
     return (X @ centroids.T / np.linalg.norm(centroids, axis=1)).argmax(axis=1)"""
+START = "def init_centroids(X, k, rng=None):\n    return"
 TWO_EDITS = changed(NEAREST, "** 2", "* 2", "= j", "= j + 1")
 
 
@@ -27,6 +28,7 @@ TWO_EDITS = changed(NEAREST, "** 2", "* 2", "= j", "= j + 1")
         ("m_step", slipped("m_step", "/ self.N", ""), {0: 0.533333333, 50: 0.533333333}),
         ("m_step", slipped("m_step", "/ sizes[:, None]", "/ self.N"), {0: 0.266666667, 50: 0.5}),
         ("kmeans_plus_plus", slipped("kmeans_plus_plus", "X[rng.choice(len(X))]", "X[0]"), {50: 0.5}),
+        ("init_centroids", f"{START} X.min(0) + np.ptp(X, axis=0) * np.random.rand(k, X.shape[1])", {0: 0, 50: 0.5}),
     ],
 )
 def test_a_near_miss_earns_its_share_and_is_told_so(name, code, shares):
@@ -44,7 +46,8 @@ def test_a_near_miss_earns_its_share_and_is_told_so(name, code, shares):
         ("convergence", "def run(self):\n    self.centroids = self.centroids"),
         ("compute_centroids", "def compute_centroids(X, idx, k):\n    return X[:k]"),
         ("run_k_means", "def run_k_means(X, start, n):\n    return np.zeros(len(X)), start"),
-        ("init_centroids", "def init_centroids(X, k, rng=None):\n    return X[:k]"),
+        ("init_centroids", f"{START} X[:k]"),
+        ("init_centroids", f"{START} np.random.rand(k, X.shape[1])"),
         ("compress_image", "def compress_image(image, palette, max_iters):\n    return image"),
         ("e_step", "def expectation(self):\n    return np.full((self.N, self.k), 1 / self.k)"),
         ("m_step", "def maximization(self, r):\n    self.pi = self.pi"),
@@ -100,3 +103,11 @@ def test_grading_gives_the_line_and_the_part_marks_that_the_course_has_set(cours
     assert "It earns 50% of the points, as a near miss" in page
     change_settings(course, "near_miss_percent = 50", "")
     assert [share(graded(course, "02_initialization", inbox)["ada"], name) for name in answers] == [0, 0]
+
+
+def test_an_answer_is_held_if_the_search_for_its_fault_breaks_off(course):
+    stops_when_watched = "import os, sys\n" + changed(ONE_EDIT, "return ", "return sys.gettrace() and os._exit(0) or ")
+    inbox = {"ada.ipynb": submission("02_initialization", compute_centroids=stops_when_watched)}
+    ada = graded(course, "02_initialization", inbox)["ada"]
+    assert ada["status"] == "review"
+    assert any("the search for its fault broke off" in note for note in ada["notes"])

@@ -9,10 +9,13 @@ from autograder.exercises.shared.assignment import (
     in_the_millions,
     in_the_plane,
     other_dimensions,
+    problem,
 )
 from autograder.exercises.shared.assignment_mistakes import AS_FUNCTIONS
 from autograder.exercises.shared.lloyd import default_start
 from clustering_helpers import reference
+
+MORE_THAN_A_BLOCK = 1030  # for an answer that takes up to 1,024 rows at a time
 
 EXERCISE = Exercise(
     name="find_closest_centroids",
@@ -25,6 +28,7 @@ EXERCISE = Exercise(
     fixed=lambda X: Call({"X": X, "centroids": default_start(X)}),
     # No ordinary case has one dimension, since a right answer may plot the first two columns.
     fresh=lambda random: [*in_the_plane(random), *other_dimensions(random)[:-1]],
+    costly=lambda random: [problem(random, MORE_THAN_A_BLOCK, 2)],
     expect=expect_nearest,
     rules=[rules.large_spread(in_the_millions)],
     shapes={"X": "N d", "centroids": "k d", "labels": "N"},

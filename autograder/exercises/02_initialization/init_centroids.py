@@ -48,6 +48,12 @@ MISTAKES = [
         rows(lambda rng, N, k: np.arange(k) * (N // k) + rng.integers(N // k, size=k)),
         rows(lambda rng, N, k: np.arange(k) * (N // k) + rng.integers(N // k)),
     ),
+    Mistake(
+        "Makes up points inside the data's range",
+        "The starting centroids must be whole rows of X. A made-up point may lie far from all of them, "
+        "and start an empty cluster.",
+        lambda X, k, rng=None: np.random.default_rng(rng).uniform(X.min(axis=0), X.max(axis=0), (k, X.shape[1])),
+    ),
 ]
 
 

@@ -6,7 +6,6 @@ from itertools import dropwhile, islice, takewhile
 
 from clustering_helpers.checking.repair.drafts import Draft, Hurdles
 from clustering_helpers.checking.repair.editing import Edit
-from clustering_helpers.checking.repair.edits import edits_to
 from clustering_helpers.checking.repair.search import Search
 from clustering_helpers.checking.repair.trials import most_lines
 from clustering_helpers.checking.repair.watching import Watched, watch
@@ -18,8 +17,7 @@ MOST_TRIES, MOST_STEPS = 5, 1000
 def rival_of(search: Search, found: Edit) -> Edit | None:
     """An edit to another line that is about as likely, and also repairs the answer. Likelier ones have been tried."""
     bench = search.bench
-    edits = edits_to(search.start.versions, search.watched, bench.signature)
-    untried = dropwhile(lambda edit: edit[2:] != found[2:], edits)
+    untried = dropwhile(lambda edit: edit[2:] != found[2:], search.first_edits)
     likely = takewhile(lambda edit: edit.cost <= found.cost + ABOUT_AS_LIKELY, untried)
     elsewhere = (edit for edit in likely if (edit.version, edit.line()) != (found.version, found.line()))
     if not (rivals := list(islice(elsewhere, MOST_TRIES))):

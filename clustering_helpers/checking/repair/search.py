@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import takewhile
 
 import numpy as np
@@ -11,6 +12,7 @@ from clustering_helpers.checking.calls import ORDINARY
 from clustering_helpers.checking.judging import Verdict
 from clustering_helpers.checking.recognition import known_mistake
 from clustering_helpers.checking.repair.drafts import FEW_DRAWS, Demands, Draft, Failed, Hurdles, fingerprint
+from clustering_helpers.checking.repair.editing import Edit
 from clustering_helpers.checking.repair.edits import edits_to
 from clustering_helpers.checking.repair.kinds import DESTRUCTIVE
 from clustering_helpers.checking.repair.trials import Bench, Trial, drawing, most_lines
@@ -47,6 +49,10 @@ class Search:
     start: Draft
     watched: Watched  # a run of the unedited answer on a small case that it fails
 
+    @cached_property
+    def first_edits(self) -> list[Edit]:
+        return edits_to(self.start.versions, self.watched, self.bench.signature)
+
     def brief(self) -> Repair | None:
         is_ordinary = self.watched.trial.verdict.group in ORDINARY
         return self._one_edit(self.start, self.watched, STEPS_TO_LOCATE if is_ordinary else STEPS_FOR_AN_EDGE_RULE, [])
@@ -79,7 +85,7 @@ class Search:
 
     def _edited(self, draft: Draft, watched: Watched) -> Iterator[Draft]:
         seen = {version.text for version in draft.versions}
-        edits = edits_to(draft.versions, watched, self.bench.signature)
+        edits = edits_to(draft.versions, watched, self.bench.signature) if draft.edits else self.first_edits
         self.bench.steps += len(edits)
         dearest = DEAREST_SECOND_EDIT if draft.edits else DEAREST_EDIT
         for edit in takewhile(lambda edit: edit.cost < dearest, edits):

@@ -3,7 +3,7 @@
 import re
 import sys
 import time
-from collections.abc import Callable, Mapping, Sequence, Set
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from types import CodeType, FrameType, FunctionType
 from typing import Any
@@ -20,8 +20,9 @@ Codes = Mapping[FunctionType, CodeType]
 Listener = Callable[[FrameType, str], None]
 
 STEPS_TO_START = 30  # setting up a call takes about as long as this many of a student's lines
-STEPS_FOR_A_SLOW_LINE = 10
+STEPS_FOR_A_SLOW_LINE, STEPS_TO_FIT = 10, 150
 SLOW_CALLS = r"pdf\b|\.rvs|multivariate|logsumexp|softmax|pairwise|DataFrame|Series|groupby|iloc|fit_"
+FITTING = re.compile(r"\.fit\(")
 TIMES_FOR_IDLING = 8  # measuring that makes the call again, with more passes
 MOST_SECONDS = 10.0  # of processor time, for code whose lines take far longer than usual
 LAST_RESORT_SECONDS = 3.0  # for a loop that counting misses: one in other code, or one that catches everything
@@ -71,7 +72,7 @@ class Bench:
         namespace: Namespace,
         deadline: Deadline,
         start_from: Callable[[int], None],
-        slow_lines: Set[int],
+        slow_lines: Mapping[int, int],
     ) -> None:
         self.signature, self.namespace, self.deadline, self.slow_lines = signature, namespace, deadline, slow_lines
         self._start_from = start_from
@@ -90,7 +91,7 @@ class Bench:
         def on_event(frame: FrameType, event: str, arg: Any) -> Any:
             nonlocal lines, slow
             lines += 1
-            slow += frame.f_lineno in slow_lines
+            slow += slow_lines.get(frame.f_lineno, 0)
             if lines > limit:
                 raise TooManyLines
             if listener:
@@ -101,7 +102,7 @@ class Bench:
             self._start_from(case.call.seed)
         with replaced(codes, self.namespace):
             outcome, error = self._call(case, on_call if limit else None)
-        steps = lines + slow * STEPS_FOR_A_SLOW_LINE if limit else 10 * input_size(case)
+        steps = lines + slow if limit else 10 * input_size(case)
         self.steps += STEPS_TO_START + steps * (TIMES_FOR_IDLING if case.call.raised_limit and not error else 1)
         self.stuck |= time.process_time() > self._due
         return Trial(judge(case, outcome), lines, error)
@@ -124,7 +125,9 @@ class Bench:
             return Outcome("raised", outputs_before(error), error=type(error).__name__), error
 
 
-def slow_lines_of(versions: Sequence[Version], other_answers: Sequence[str]) -> set[int]:
-    """The numbers of the lines that call a slow library function or another answer."""
-    pattern = re.compile("|".join([SLOW_CALLS, *map(re.escape, other_answers)]))
-    return {number for each in versions for number, line in enumerate(each.lines[1:], 2) if pattern.search(line)}
+def slow_lines_of(versions: Sequence[Version], other_answers: Sequence[str]) -> dict[int, int]:
+    """The extra steps for each line that calls a slow library function or another answer, by its number."""
+    slow = re.compile("|".join([SLOW_CALLS, *map(re.escape, other_answers)]))
+    lines = [numbered for each in versions for numbered in enumerate(each.lines[1:], 2)]
+    costs = ((slow, STEPS_FOR_A_SLOW_LINE), (FITTING, STEPS_TO_FIT))
+    return {number: steps for pattern, steps in costs for number, line in lines if pattern.search(line)}
