@@ -30,6 +30,7 @@ class ConfinedRun:
     used_stand_ins: set[str] = field(default_factory=set, init=False)  # the functions that it did call
     stuck: dict[Call, Outcome] = field(default_factory=dict, init=False)  # so that a loop is waited for once
     timings: list[float] = field(default_factory=list, init=False)  # the seconds that each call says it took
+    is_greedy: bool = field(default=False, init=False)  # it has run out of memory
     lost_inside: bool = field(default=False, init=False)  # the process died during `inside`
 
     def __call__(self, calls: Sequence[Call], edits: Edits = ()) -> list[Outcome]:
@@ -43,6 +44,8 @@ class ConfinedRun:
             replies = self.kernel.ask(self.steps, request, readers, self.seconds, self._right_answer)
             outcomes.update(zip(pending, filter(None, [*replies.values, replies.loss]), strict=False))
             stuck |= {call: outcome for call, outcome in outcomes.items() if outcome.ended in STUCK}
+        self.is_greedy |= any(outcome.error == "MemoryError" for outcome in outcomes.values())
+        self._free_memory()
         return [outcomes[call] for call in calls]
 
     def inside(self, function: Callable[..., Any], *args: Any) -> Any:
@@ -51,7 +54,13 @@ class ConfinedRun:
         readers = [lambda line: [plain.loads(line)]]
         replies = self.kernel.ask(self.steps, request, readers, self.seconds * INSIDE_LIMITS, self._right_answer)
         self.lost_inside |= not replies.values
+        self._free_memory()
         return replies.values[0][0] if replies.values else None
+
+    def _free_memory(self) -> None:
+        """A process may never get back what an answer has filled, and the next answer must not pay for that."""
+        if self.is_greedy:
+            self.kernel.stop()
 
     def _read(self, call: Call, line: bytes) -> Outcome:
         outcome, seconds = read_call_reply(line, _output_names(self.signature, call))
