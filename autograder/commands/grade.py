@@ -31,14 +31,17 @@ def grade(
 
     SUBMISSIONS is a folder, or an LMS download.
     """
-    from autograder.grading import batch
-    from autograder.grading.place import choose_place
-    from autograder.reports.terminal import work_done
+    from autograder.grading.place import choose_place, warming_up
 
     if submissions and not submissions.exists():
         raise UserError(f"{submissions} does not exist.")
-    place = choose_place(unconfined, jobs)
-    with opened(course, lesson, may_be_new=bool(submissions)) as ready:
+    with (
+        warming_up(choose_place(unconfined, jobs)) as place,
+        opened(course, lesson, may_be_new=bool(submissions)) as ready,
+    ):
+        from autograder.grading import batch
+        from autograder.reports.terminal import work_done
+
         done = batch.grade(ready, lesson, batch.Given(submissions, roster, groups), place, force)
         say(work_done(done))
         summarise(ready, lesson)

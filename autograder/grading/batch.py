@@ -113,4 +113,4 @@ def _mark(course: Course, lesson: str, jobs: Sequence[Job], now: Fingerprints, p
         processes = min(processes, most_containers(place.engine, image, limits.memory_mb))
     hidden = [str(path.resolve()) for path in (course.root, given.download) if path]
     policy = Policy(limits.seconds, limits.memory_mb, place.confined, hidden)
-    mark_all(Batch(course.root, lesson, policy, now, container), jobs, processes)
+    mark_all(Batch(course.root, lesson, policy, now, container), jobs, processes, place.warm)

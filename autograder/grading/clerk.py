@@ -16,7 +16,7 @@ from autograder.grading.marker import Marker
 from autograder.grading.rebuilding import rebuilt
 from autograder.grading.receipt import Receipt
 from autograder.grading.record import Graded, Record, save_record
-from autograder.running.launcher import SandboxFault
+from autograder.running.launcher import Launcher, SandboxFault
 from autograder.running.policy import Policy
 from autograder.running.session import Sandbox
 
@@ -42,20 +42,20 @@ class Job:
 
 
 class Clerk:
-    def __init__(self, batch: Batch) -> None:
+    def __init__(self, batch: Batch, warm: Launcher | None) -> None:
         self.batch, self.course = batch, Course(batch.root)
         self.blank = self.course.blank_notebook(batch.lesson)
-        self.marker = self._marker()
+        self.marker = self._marker(warm)
 
     def do(self, job: Job) -> None:
         record = self._faulty(job, job.fault) if job.fault else self._marked(job)
         record = replace(record, why=job.why, attempt=job.attempt)
         file_record(self.course, self.batch.lesson, self.blank, record, self.batch.fingerprints)
 
-    def _marker(self) -> Marker | ContainedMarker:
+    def _marker(self, warm: Launcher | None) -> Marker | ContainedMarker:
         if self.batch.container:
             return ContainedMarker(self.course, self.batch.lesson, *self.batch.container)
-        sandbox = Sandbox.under(self.batch.policy)  # first, so that it warms up while the cases are drawn
+        sandbox = Sandbox.under(self.batch.policy, warm)  # first, so that it warms up while the cases are drawn
         marker = Marker(self.course, self.batch.lesson, sandbox)
         try:
             sandbox.verify()

@@ -2,11 +2,15 @@
 
 import os
 import sys
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
 
 from autograder.errors import UserError
 from autograder.grading.container.engine import NoEngine, find_engine
 from autograder.running import confinement
+from autograder.running.launcher import Launcher
+from autograder.running.policy import Policy
 
 REFUSAL = """\
 Student code can't be confined on this machine: {reason}. Nor can it run in a container: {no_engine}.
@@ -22,6 +26,7 @@ class Place:
     processes: int  # how many submissions are graded at once
     confined: bool = True
     engine: str | None = None  # the program that runs containers, if they are needed
+    warm: Launcher | None = None  # its worker has the libraries loaded
 
 
 def choose_place(unconfined: bool = False, processes: int | None = None) -> Place:
@@ -33,6 +38,16 @@ def choose_place(unconfined: bool = False, processes: int | None = None) -> Plac
         return Place(processes, engine=find_engine() if reason else None)
     except NoEngine as no_engine:
         raise UserError(REFUSAL.format(reason=reason, no_engine=no_engine)) from no_engine
+
+
+@contextmanager
+def warming_up(place: Place) -> Iterator[Place]:
+    """Have a worker import the libraries while this process imports its own."""
+    if place.engine or sys.platform != "linux":
+        yield place
+        return
+    with closing(Launcher(Policy(0, 0, confined=False))) as warm:  # it runs no student's code
+        yield replace(place, warm=warm)
 
 
 def available_cores() -> list[int]:

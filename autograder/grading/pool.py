@@ -19,17 +19,21 @@ from tqdm import tqdm
 from autograder.errors import UserError
 from autograder.grading.clerk import Batch, Clerk, Job
 from autograder.grading.place import available_cores
+from autograder.running.launcher import Launcher
 
 MOST_PROCESSES = 61  # Windows allows no more
 
-_clerk: Clerk | None = None  # in a pool's process
+# In a pool's process.
+_clerk: Clerk | None = None
+_warm: Launcher | None = None
 
 
-def mark_all(batch: Batch, jobs: Sequence[Job], processes: int) -> None:
+def mark_all(batch: Batch, jobs: Sequence[Job], processes: int, warm: Launcher | None) -> None:
     """If a submission kills the process that reads it, go on one at a time until it is found."""
     pending, careful = list(jobs), False
     with tempfile.TemporaryDirectory(prefix="autograder-", ignore_cleanup_errors=True) as scratch:
-        while pending := _try(batch, pending, 1 if careful else processes, scratch):
+        while pending := _try(batch, pending, 1 if careful else processes, scratch, warm):
+            warm = None  # it may have died too
             if careful and pending[0].fault:
                 raise UserError("The grading processes keep stopping. Nothing is lost: run the command again.")
             if careful:
@@ -37,7 +41,7 @@ def mark_all(batch: Batch, jobs: Sequence[Job], processes: int) -> None:
             careful = not careful
 
 
-def _try(batch: Batch, jobs: list[Job], processes: int, scratch: str) -> list[Job]:
+def _try(batch: Batch, jobs: list[Job], processes: int, scratch: str, warm: Launcher | None) -> list[Job]:
     """Returns the jobs that a dead process left undone."""
     if not jobs:
         return []
@@ -45,7 +49,7 @@ def _try(batch: Batch, jobs: list[Job], processes: int, scratch: str) -> list[Jo
     processes, cores = min(processes, len(jobs), MOST_PROCESSES), context.SimpleQueue()
     for core in _own_cores(processes):
         cores.put(core)
-    pool = ProcessPoolExecutor(processes, context, _start, (scratch, cores))
+    pool = ProcessPoolExecutor(processes, context, _start, (scratch, cores, warm))
     futures: list[Future[None]] = []
     try:
         futures.extend(pool.submit(_do, batch, job) for job in jobs)
@@ -70,7 +74,9 @@ def _own_cores(processes: int) -> list[int | None]:
     return [*cores] if len(cores) == processes else [None] * processes
 
 
-def _start(scratch: str, cores: "SimpleQueue[int | None]") -> None:
+def _start(scratch: str, cores: "SimpleQueue[int | None]", warm: Launcher | None) -> None:
+    global _warm
+    _warm = warm
     if (core := cores.get()) is not None:
         os.sched_setaffinity(0, {core})
         with suppress(OSError):
@@ -89,5 +95,5 @@ def _exit_with_parent() -> None:
 
 def _do(batch: Batch, job: Job) -> None:
     global _clerk
-    _clerk = _clerk or Clerk(batch)
+    _clerk = _clerk or Clerk(batch, _warm)
     _clerk.do(job)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import select
 import shutil
 import socket
 import subprocess
@@ -13,7 +14,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import IO, Any
 
-from autograder.running.policy import LESSON_FOLDER, Policy
+from autograder.running.policy import LESSON_FOLDER, OWN_FOLDERS, Policy
 
 # What Python and its numerical libraries need in order to start.
 INHERITED = ("SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "PYTHONUSERBASE")
@@ -41,10 +42,11 @@ class Child:
 class Launcher:
     """Forks children from a warm worker on Linux. Elsewhere each child is a new Python."""
 
-    def __init__(self, policy: Policy, forks: bool = sys.platform == "linux") -> None:
+    def __init__(self, policy: Policy, forks: bool = sys.platform == "linux", warm: "Launcher | None" = None) -> None:
+        """With `warm`, the first worker is a fork of that one's, and need not import the libraries."""
         self.policy, self.forks = policy, forks
         self._lesson_files: Collection[Path] = ()
-        self._open()
+        self._open(warm)
 
     @property
     def scratch(self) -> Path:
@@ -87,7 +89,7 @@ class Launcher:
         with suppress(OSError, RecursionError):
             for path in self.scratch.iterdir():
                 shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
-        if any(self.scratch.iterdir()) or (self.forks and self._worker.poll() is not None):
+        if any(self.scratch.iterdir()) or (self.forks and self._worker_has_ended()):
             self.close()
             self._open()
             self.provide(self._lesson_files)
@@ -100,11 +102,12 @@ class Launcher:
     def close(self) -> None:
         if self.forks:
             self._control.close()
-            _end(self._worker)
+            if self._worker:  # a forked one ends when its socket does
+                _end(self._worker)
         with suppress(RecursionError):  # folders nested too deep to remove
             self._folder.cleanup()
 
-    def _open(self) -> None:
+    def _open(self, warm: "Launcher | None" = None) -> None:
         self._folder = tempfile.TemporaryDirectory(prefix="autograder-", ignore_cleanup_errors=True)
         self.scratch.mkdir()
         self.lesson.mkdir()
@@ -114,8 +117,23 @@ class Launcher:
         if self.forks:
             self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
             with theirs:
-                streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL}
-                self._worker = self._python(str(theirs.fileno()), pass_fds=[theirs.fileno()], **streams)
+                self._worker = None if warm else self._new_worker(theirs)
+                if warm:
+                    warm._fork_worker(self, theirs)
+
+    def _new_worker(self, control: socket.socket) -> subprocess.Popen[bytes]:
+        streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL}
+        return self._python(str(control.fileno()), pass_fds=[control.fileno()], **streams)
+
+    def _fork_worker(self, owner: "Launcher", control: socket.socket) -> None:
+        """There is no reply, so several processes can ask. A failure shows at the owner's first request."""
+        settings = {"policy": asdict(owner.policy), "scratch": str(owner.scratch), "owner": os.getpid()}
+        with suppress(OSError):
+            socket.send_fds(self._control, [json.dumps(settings).encode()], [control.fileno()], socket.MSG_NOSIGNAL)
+
+    def _worker_has_ended(self) -> bool:
+        """A living one sends nothing unasked."""
+        return bool(select.select([self._control], [], [], 0)[0])
 
     def _ask(self, request: bytes, pipes: list[int]) -> int:
         try:
@@ -126,7 +144,7 @@ class Launcher:
 
     def _python(self, *arguments: str, **options: Any) -> subprocess.Popen[bytes]:
         environment = {name: os.environ[name] for name in INHERITED if name in os.environ} | ONE_THREAD
-        environment |= dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), str(self.scratch))
+        environment |= dict.fromkeys(OWN_FOLDERS, str(self.scratch))
         environment |= {"MPLCONFIGDIR": self._folder.name, "MPL_IGNORE_SYSTEM_FONTS": "1"}
         environment |= {"PYTHONHASHSEED": "0", "MPLBACKEND": "Agg", "MALLOC_ARENA_MAX": "1", "PATH": os.defpath}
         environment["PYTHONPATH"] = os.pathsep.join(str(Path(entry).resolve()) for entry in sys.path)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 LESSON_FOLDER = "lesson"  # beside the scratch folder
+OWN_FOLDERS = ("HOME", "USERPROFILE", "TMPDIR", "TEMP")  # the variables that name the scratch folder
 MOST_FILE_BYTES = 16 * 2**20
 MOST_OPEN_FILES = 64
 MOST_SCRATCH_BYTES = 64 * 2**20

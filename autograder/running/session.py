@@ -26,8 +26,8 @@ class Sandbox:
         self._unloaded = list(LARGE_LIBRARIES)
 
     @classmethod
-    def under(cls, policy: Policy) -> "Sandbox":
-        return cls(Launcher(policy))
+    def under(cls, policy: Policy, warm: Launcher | None = None) -> "Sandbox":
+        return cls(Launcher(policy, warm=warm))
 
     def close(self) -> None:
         self.watchdog.close()

@@ -12,17 +12,19 @@ import os
 import signal
 import socket
 import sys
+import tempfile
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from autograder.running import confinement, serving
-from autograder.running.policy import MOST_FILE_BYTES, MOST_OPEN_FILES, MOST_THREADS, Policy
+from autograder.running.policy import MOST_FILE_BYTES, MOST_OPEN_FILES, MOST_THREADS, OWN_FOLDERS, Policy
 from autograder.running.shell import Shell, new_shell
 
 PRELOADED = ("matplotlib.pyplot", "scipy.cluster.vq", "scipy.spatial.distance", "scipy.special", "scipy.stats")
 PR_SET_PDEATHSIG = 1
+LONGEST_REQUEST = 2**16
 
 
 def main() -> None:
@@ -40,15 +42,24 @@ def main() -> None:
 
 
 def _fork_on_request(control: socket.socket, policy: Policy, shell: Shell) -> None:
-    """A request with two pipes starts a child on them. A process id ends that child, and a module's name imports it."""
+    """A request with two pipes starts a child on them, and one with a socket starts another worker.
+
+    A process id ends that child, and a module's name imports it.
+    """
     confine = confinement.prepare(Path.cwd(), policy.hidden) if policy.confined else lambda: None
     prctl = ctypes.CDLL(None).prctl
     while True:
         gc.freeze()  # so that children do not copy the libraries' pages just to scan them
-        request, pipes, _, _ = socket.recv_fds(control, 64, 2)
+        request, pipes, _, _ = socket.recv_fds(control, LONGEST_REQUEST, 2)
         pid = 0
         if not request:
             return
+        if len(pipes) == 1:
+            with socket.socket(fileno=pipes[0]) as theirs:
+                if os.fork() == 0:
+                    control.close()
+                    _become_worker(theirs, shell, **json.loads(request))
+            continue
         if pipes:
             if (pid := os.fork()) == 0:
                 control.close()
@@ -61,6 +72,22 @@ def _fork_on_request(control: socket.socket, policy: Policy, shell: Shell) -> No
             with suppress(ImportError):
                 importlib.import_module(request.decode())
         control.send(b"%d" % pid)
+
+
+def _become_worker(control: socket.socket, shell: Shell, policy: dict[str, Any], scratch: str, owner: int) -> NoReturn:
+    """As if the process `owner` had started it in the scratch folder."""
+    try:
+        os.chdir(scratch)
+        os.environ.update(dict.fromkeys(OWN_FOLDERS, scratch))
+        tempfile.tempdir = None
+        with suppress(OSError):
+            os.sched_setaffinity(0, os.sched_getaffinity(owner))
+            os.sched_setscheduler(0, os.sched_getscheduler(owner), os.sched_getparam(owner))
+        _fork_on_request(control, Policy(**policy), shell)
+    except Exception:
+        sys.excepthook(*sys.exc_info())
+    finally:
+        os._exit(0)
 
 
 def _end(pid: int) -> None:

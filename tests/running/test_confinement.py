@@ -6,7 +6,7 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import closing
+from contextlib import ExitStack, closing
 
 import psutil
 import pytest
@@ -227,6 +227,23 @@ def test_a_child_does_not_outlive_its_worker():
     assert child.replies.read() == b""
     while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
         time.sleep(0.01)
+
+
+def test_a_worker_forked_from_a_warm_one_is_confined_to_a_folder_of_its_own(tmp_path):
+    with ExitStack() as stack:
+        warm = stack.enter_context(closing(Launcher(Policy(0, 0, confined=False))))
+        first, second = (stack.enter_context(closing(Sandbox.under(Policy(SECONDS, 512), warm))) for _ in range(2))
+        for path in (tmp_path, warm.scratch, second.launcher.scratch):
+            assert refused(first, f"open({str(path / 'made')!r}, 'w')")
+        places = "{os.getcwd(), tempfile.gettempdir(), os.path.expanduser('~')}"
+        lines = ["import tempfile", "open('made', 'w')", f"return {places} == {{{str(first.launcher.scratch)!r}}}"]
+        assert outcome_of(first, *lines).outputs["result"] == 1
+
+        for worker in psutil.Process(warm._worker.pid).children():
+            worker.kill()
+            while worker.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.01)
+        assert outcome_of(second, "return 3").outputs["result"] == 3
 
 
 def test_without_fork_or_confinement_the_outcomes_are_the_same():
