@@ -2,8 +2,13 @@
 
 import pytest
 
+from autograder.course.folder import Course
+from autograder.grading.answers import exercise_marker
+from autograder.grading.batch import Given, grade
+from autograder.grading.place import Place
+from autograder.reports.publish import publish
 from tests.in_process import solution_to
-from tests.support import graded, share, submission
+from tests.support import graded, hand_in, results_of, share, submission
 
 LESSON = "02_initialization"
 ONE_BASED = solution_to("find_closest_centroids").replace("argmin(axis=1)", "argmin(axis=1) + 1")
@@ -44,11 +49,14 @@ CLASS = {
 }
 
 
+def files():
+    return {f"{key}.ipynb": submission(LESSON, **each) for key, each in (CLASS | NEAR_MISSES).items()}
+
+
 @pytest.fixture(scope="module")
 def results(new_course):
     assert "init_centroids" in STARTS_WITH_INIT
-    files = {f"{key}.ipynb": submission(LESSON, **each) for key, each in (CLASS | NEAR_MISSES).items()}
-    return graded(new_course(), LESSON, files)
+    return graded(new_course(), LESSON, files())
 
 
 def test_only_the_earlier_mistake_costs_points(results):
@@ -68,3 +76,11 @@ def test_the_form_of_a_right_earlier_answer_does_not_hide_a_near_miss(results, s
     result = results[student]
     assert {each: share(result, each) for each in result["exercises"] if share(result, each) < 1} == {name: 0.5}
     assert result["exercises"][name]["mistake"] == mistake
+
+
+@pytest.mark.parametrize("seconds", [0, 1000])
+def test_no_mark_or_note_depends_on_which_earlier_answers_count_as_quick(results, course, monkeypatch, seconds):
+    monkeypatch.setattr(exercise_marker, "QUICK_CALL_SECONDS", seconds)
+    grade(Course(course), LESSON, Given(hand_in(course.with_name("inbox"), files())), Place(1))
+    publish(Course(course), LESSON)
+    assert results_of(course, LESSON) == results

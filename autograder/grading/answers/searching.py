@@ -27,6 +27,7 @@ class Search:
         """`run` has a stand-in for each earlier answer. `faulty` names the functions of those that lost points."""
         self._suite, self._hidden, self._run, self._faulty = suite, hidden, run, faulty
         self._attempts: list[Attempt] = []
+        self._needed: dict[ConfinedRun, set[str]] = {}
         self._best: Attempt | None = None
         self._doubt: Doubt | None = None
         self._latest: Sequence[Outcome] = ()
@@ -50,7 +51,7 @@ class Search:
     def shortcut(self, way: Way, quick: Collection[str]) -> Attempt | None:
         """Full marks, found sooner with those earlier answers that are right, and quicker than their stand-ins.
 
-        The full search would find them too, so no mark depends on what counts as quick.
+        The full search would find them too, so no mark or note depends on what counts as quick.
         """
         names = [each.function for each in self._run.stand_ins if each.function not in quick]
         run = _with_stand_ins(replace(self._run, steps=way.parts, seconds=self._run.seconds * SECOND_LOOK), names)
@@ -58,17 +59,21 @@ class Search:
         if try_cases([smallest], run)[0].faults or (scored := score(self._suite, self._hidden, run)).share < 1:
             return None
         run.seconds = self._run.seconds
-        return Attempt(run, scored, True, way)
+        attempt = Attempt(run, scored, True, way)
+        return attempt if self.needed_stand_ins(attempt) <= set(self._faulty) else None
 
     def needed_stand_ins(self, best: Attempt) -> set[str]:
         """Those of faulty answers. Or all that it used, if it does worse with the student's own right answers."""
-        used = best.run.used_stand_ins
-        if used <= set(self._faulty):
+        used, faulty = best.run.used_stand_ins, set(self._faulty)
+        if used <= faulty:
             return used
-        passed = [verdict.case for verdict in best.scored.public if not verdict.faults and verdict.group != FIXED]
-        samples = list({case.call.group: case for case in reversed(passed)}.values())
-        own = _with_stand_ins(replace(best.run, seconds=best.run.seconds * SECOND_LOOK), self._faulty)
-        return used if any(verdict.faults for verdict in try_cases(samples, own)) else used & set(self._faulty)
+        if best.run not in self._needed:
+            passed = [each.case for each in best.scored.public if not each.faults and each.group != FIXED]
+            samples = list({case.call.group: case for case in reversed(passed)}.values())
+            own = _with_stand_ins(replace(best.run, seconds=best.run.seconds * SECOND_LOOK), faulty)
+            does_worse = any(verdict.faults for verdict in try_cases(samples, own))
+            self._needed[best.run] = used if does_worse else (used & faulty) | own.used_stand_ins
+        return self._needed[best.run]
 
     def _try(self, way: Way, run: ConfinedRun, is_sound: bool) -> None:
         if self._best and self._fails_alike(self._best.scored, run):
