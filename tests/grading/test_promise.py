@@ -15,6 +15,7 @@ from tests.grading.habits import LESSON, NAMES, drawn_notebook
 from tests.support import graded, share
 
 COUNT = int(os.environ.get("PROMISE_NOTEBOOKS", "8"))
+SPOILS_AN_EARLIER_ANSWER = 45  # a seed
 LISTED_REPAIRS = (ways.AT_THE_END, ways.BY_STATEMENT, ways.REORDERED, ways.ATTACHED, "Marked with a right")
 LISTED_REPAIRS += tuple(imitation.note for imitation in IMITATIONS.values())
 
@@ -28,7 +29,7 @@ def passing_after_run_all(notebook, folder):
 
 
 def test_a_passing_check_means_full_marks_and_a_failing_one_never_does_silently(course, tmp_path):
-    notebooks = {f"s{seed}": drawn_notebook(random.Random(seed)) for seed in range(COUNT)}
+    notebooks = {f"s{seed}": drawn_notebook(random.Random(seed)) for seed in {*range(COUNT), SPOILS_AN_EARLIER_ANSWER}}
     results = graded(course, LESSON, {f"{student}.ipynb": notebook for student, notebook in notebooks.items()})
     broken, right, held = [], 0, 0
     for student, notebook in notebooks.items():
@@ -40,7 +41,7 @@ def test_a_passing_check_means_full_marks_and_a_failing_one_never_does_silently(
                 broken.append(f"{student} {name}: {share(result, name)} {result['status']} {result['notes']}")
         right += len(passing) == len(NAMES)
         held += len(passing) == len(NAMES) and result["status"] != "graded"
-    print(f"{right} of {COUNT} notebooks pass both checks, and {held} of those are held for review")
+    print(f"{right} of {len(notebooks)} notebooks pass both checks, and {held} of those are held for review")
     assert not broken, "\n".join(broken)
-    assert 0 < right < COUNT
+    assert 0 < right < len(notebooks)
     assert held <= 0.05 * right

@@ -10,8 +10,9 @@ from autograder.grading.answers import doubts
 from autograder.grading.answers.attempts import best_explained, faulty
 from autograder.grading.answers.doubts import Doubt
 from autograder.grading.answers.explaining import Failure, replaced_by_broken_cell
+from autograder.grading.answers.influence import may_affect
 from autograder.grading.answers.ready_made import ready_made
-from autograder.grading.answers.searching import Attempt, Search
+from autograder.grading.answers.searching import Attempt, Earlier, Search
 from autograder.grading.answers.ways import Target, as_written
 from autograder.grading.assessment import Assessment, settle, with_part_marks
 from autograder.grading.record import Graded
@@ -39,7 +40,7 @@ class Examined:
     target: Target
     code: str
     run: ConfinedRun  # with a stand-in for each earlier answer
-    faulty: list[str]  # the earlier functions that lost points
+    earlier: Earlier
     best: Attempt
     report: Report | None  # None if it is not attempted
     doubt: Doubt | None
@@ -88,15 +89,15 @@ class ExerciseMarker:
         code = notebook.shown(name, target.function)
         others = [self.suites[other].signature for other in earlier]
         run = ConfinedRun(kernel, (), suite.signature, others, self.right_answers, kernel.seconds)
-        wrong = faulty({each.target.function: each.best.scored.share for each in earlier.values()})
-        search = Search(suite, (), run, wrong)
+        known = _about_earlier(notebook, target, code, list(earlier.values()))
+        search = Search(suite, (), run, known)
         quick = [each.target.function for each in earlier.values() if each.is_right_and_quick]
         found = search.shortcut(as_written(notebook, target), quick) if any(name in code for name in quick) else None
         tied, doubt = ([found], None) if found else search.best(notebook, target)
         if _is_unanswered(notebook, target, tied[0]):
             arity = self.exercises[name].answer.__code__.co_argcount
             doubt = doubt or doubts.about_unanswered(notebook, name, target.function, arity)
-            return Examined(target, code, run, wrong, tied[0], None, doubt)
+            return Examined(target, code, run, known, tied[0], None, doubt)
 
         best, report = best_explained(suite, tied)
         if finished := ready_made(suite, best.run, others, notebook.own_code, code, self.solutions):
@@ -108,7 +109,7 @@ class ExerciseMarker:
             placeholder = None if best.scored.share else doubts.about_placeholder(notebook, name, target.function)
             doubt = doubt or placeholder or failure.doubt() or doubts.about_saved_check(notebook, name)
         doubt = doubt or replaced_by_broken_cell(best.way.parts, kernel.failed, target)
-        return Examined(target, code, run, wrong, best, report, doubt, search.needed_stand_ins(best))
+        return Examined(target, code, run, known, best, report, doubt, search.needed_stand_ins(best))
 
     def _settle(self, examined: Examined, latest: Sequence[Part], notebook: Notebook) -> tuple[Graded, Doubt | None]:
         """Add the hidden cases. They are tried after the `latest` parts, where the process stands, to spare a new one.
@@ -125,7 +126,7 @@ class ExerciseMarker:
         foretold = max([best.scored.share, *(claim.share(percent) for claim in report.near_misses)])
         if report.state == "passed" and assessment.failure:
             run.kernel.stop()
-            search = Search(suite, hidden, examined.run, examined.faulty)
+            search = Search(suite, hidden, examined.run, examined.earlier)
             (again, *_), new_doubt = search.best(notebook, target)
             if not any(verdict.faults for verdict in again.scored.public):
                 best, replaced = again, search.needed_stand_ins(again)
@@ -147,6 +148,16 @@ class ExerciseMarker:
             if suite.signature.function in replaced:
                 notes.append(f"Marked with a right {other}, so that no mistake costs twice")
         return list(dict.fromkeys(notes))
+
+
+def _about_earlier(notebook: Notebook, target: Target, code: str, earlier: Sequence[Examined]) -> Earlier:
+    now = as_written(notebook, target).parts
+    named = [each.target for each in earlier if each.target.function in code]
+    then = {each.function: as_written(notebook, each).parts for each in named}
+    return Earlier(
+        faulty({each.target.function: each.best.scored.share for each in earlier}),
+        any(may_affect(now[len(parts) :], parts, function) for function, parts in then.items()),
+    )
 
 
 def _is_unanswered(notebook: Notebook, target: Target, best: Attempt) -> bool:

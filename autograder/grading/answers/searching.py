@@ -22,10 +22,19 @@ class Attempt(Tried):
     way: Way
 
 
+@dataclass(frozen=True)
+class Earlier:
+    """What is known of the student's earlier answers."""
+
+    faulty: Collection[str]  # the functions of those that lost points
+    may_be_spoilt: bool  # cells since their checks may have changed what they do
+
+
 class Search:
-    def __init__(self, suite: Suite, hidden: Sequence[Case], run: ConfinedRun, faulty: Collection[str]) -> None:
-        """`run` has a stand-in for each earlier answer. `faulty` names the functions of those that lost points."""
-        self._suite, self._hidden, self._run, self._faulty = suite, hidden, run, faulty
+    def __init__(self, suite: Suite, hidden: Sequence[Case], run: ConfinedRun, earlier: Earlier) -> None:
+        """`run` has a stand-in for each earlier answer."""
+        self._suite, self._hidden, self._run = suite, hidden, run
+        self._faulty, self._may_be_spoilt = earlier.faulty, earlier.may_be_spoilt
         self._attempts: list[Attempt] = []
         self._needed: dict[ConfinedRun, set[str]] = {}
         self._best: Attempt | None = None
@@ -69,7 +78,8 @@ class Search:
             return used
         if best.run not in self._needed:
             passed = [each.case for each in best.scored.public if not each.faults and each.group != FIXED]
-            samples = list({case.call.group: case for case in reversed(passed)}.values())
+            first_of_each = {case.call.group: case for case in reversed(passed)}
+            samples = passed if self._may_be_spoilt else list(first_of_each.values())
             own = _with_stand_ins(replace(best.run, seconds=best.run.seconds * SECOND_LOOK), faulty)
             does_worse = any(verdict.faults for verdict in try_cases(samples, own))
             self._needed[best.run] = used if does_worse else (used & faulty) | own.used_stand_ins
