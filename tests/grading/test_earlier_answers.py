@@ -29,6 +29,11 @@ PASSES_LABELS_ON = """def run_k_means(X, centroids, max_iters):
     return find_closest_centroids(X, centroids), centroids"""
 NEEDS_A_COLUMN = PASSES_LABELS_ON.replace("np.ravel(find_closest_centroids(X, centroids))", "column(X, centroids)")
 NEEDS_A_COLUMN += "\ndef column(X, centroids):\n    return find_closest_centroids(X, centroids)[:, 0]"
+OWN_OPTION = {
+    "find_closest_centroids": """def find_closest_centroids(X, centroids, length=np.linalg.norm):
+    return np.array([np.argmin([length(x - centroid) for centroid in centroids]) for x in X])""",
+    "run_k_means": PASSES_LABELS_ON.replace("(X, centroids)", "(X, centroids, np.linalg.norm)"),
+}
 NEAR_MISSES = {
     "after-a-list": {"find_closest_centroids": AS_A_LIST, "run_k_means": PASSES_LABELS_ON, "compress_image": LEFT_FLAT},
     "needs-own-form": {
@@ -50,7 +55,8 @@ CLASS = {
 
 
 def files():
-    return {f"{key}.ipynb": submission(LESSON, **each) for key, each in (CLASS | NEAR_MISSES).items()}
+    answers = CLASS | NEAR_MISSES | {"own-option": OWN_OPTION}
+    return {f"{key}.ipynb": submission(LESSON, **each) for key, each in answers.items()}
 
 
 @pytest.fixture(scope="module")
@@ -63,6 +69,10 @@ def test_only_the_earlier_mistake_costs_points(results):
     for student, answers in CLASS.items():
         lost = [name for name in results[student]["exercises"] if share(results[student], name) < 1]
         assert lost == list(answers)[:1], student
+
+
+def test_an_answer_may_pass_its_own_earlier_one_what_no_stand_in_takes(results):
+    assert {share(results["own-option"], name) for name in OWN_OPTION} == {1}
 
 
 @pytest.mark.parametrize(

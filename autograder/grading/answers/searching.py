@@ -9,6 +9,7 @@ from autograder.grading.answers.ways import Target, Way, Ways
 from autograder.grading.assessment import Scored, score
 from autograder.recovery.notebook import Notebook
 from autograder.running.answer import ConfinedRun
+from autograder.running.kernel import STUCK
 from clustering_helpers.checking.calls import FIXED, FRESH, Outcome
 from clustering_helpers.checking.judging import try_cases
 from clustering_helpers.checking.suite import Case, Suite
@@ -51,7 +52,7 @@ class Search:
                 assert self._best
                 if self._best.scored.share == 1:
                     return [self._best], self._doubt
-                if names == earlier and not run.used_stand_ins:
+                if names == earlier and not run.used_stand_ins and self._is_slow_to_fail():
                     break
         assert self._best
         same_way = [each for each in self._attempts if each.way is self._best.way]
@@ -84,6 +85,10 @@ class Search:
             does_worse = any(verdict.faults for verdict in try_cases(samples, own))
             self._needed[best.run] = used if does_worse else (used & faulty) | own.used_stand_ins
         return self._needed[best.run]
+
+    def _is_slow_to_fail(self) -> bool:
+        """If not, every run is made: a stand-in may have failed before it was called, on what it can't be sent."""
+        return self._suite.signature.is_random or any(outcome.ended in STUCK for outcome in self._latest)
 
     def _try(self, way: Way, run: ConfinedRun, is_sound: bool) -> None:
         if self._best and self._fails_alike(self._best.scored, run):
