@@ -34,6 +34,10 @@ class Verdict:
     def group(self) -> str:
         return self.case.call.group
 
+    @property
+    def has_wrong_shape(self) -> bool:
+        return any("shape" in fault for fault in self.faults.values())
+
 
 def try_cases(cases: Sequence[Case], run: Run, edits: Edits = ()) -> list[Verdict]:
     """Judge each case. A random one first gets a share of its draws, and more only while those leave doubt."""

@@ -121,7 +121,7 @@ def _effort(verdict: Verdict) -> float:
     """The work of trying edits on a failed case. It is worth more if its sizes all differ, or it fails glaringly."""
     call = verdict.case.call
     sizes_differ = len(set(call.sizes.values())) == len(call.sizes)
-    is_glaring = verdict.outcome.ended == "raised" or any("shape" in fault for fault in verdict.faults.values())
+    is_glaring = verdict.outcome.ended == "raised" or verdict.has_wrong_shape
     worth = (2 if sizes_differ else 1) * (3 if is_glaring else 1) / (3 if call.raised_limit else 1)
     return input_size(verdict.case) * _draws_to_show(verdict) / worth
 

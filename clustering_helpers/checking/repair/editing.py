@@ -10,7 +10,6 @@ import numpy as np
 
 from clustering_helpers.checking.calls import Signature
 from clustering_helpers.checking.repair.kinds import Kind
-from clustering_helpers.checking.repair.trials import Trial
 from clustering_helpers.checking.repair.versions import Version, codes_in, compiled
 from clustering_helpers.checking.repair.watching import Watched
 
@@ -87,7 +86,7 @@ class Editor:
     @cached_property
     def fails_by_shape(self) -> bool:
         trial = self.watched.trial
-        return isinstance(trial.error, ValueError | IndexError) or has_wrong_shape(trial)
+        return isinstance(trial.error, ValueError | IndexError) or trial.verdict.has_wrong_shape
 
     @cached_property
     def reached(self) -> list[Any]:
@@ -185,10 +184,6 @@ class Editor:
         codes = list(codes_in(compiled(self.version.function, self.version.text)))
         own = {name for code in codes for name in (*code.co_varnames, *code.co_cellvars)}
         return {name for code in codes for name in code.co_names} - own - self.bound_at.keys()
-
-
-def has_wrong_shape(trial: Trial) -> bool:
-    return any("shape" in fault for fault in trial.verdict.faults.values())
 
 
 def form(value: Any) -> str:

@@ -94,8 +94,8 @@ def _broadcast(failure: Failure, found: re.Match[str]) -> Told:
         wanted = written(short + ["1"] * (len(long) - len(short)))
         says += (
             f" If it is meant to pair with the first axis, it needs shape {wanted}, as `keepdims=True` or `None` in an "
+            "index gives."
         )
-        says += "index gives."
     return title, says.strip()
 
 

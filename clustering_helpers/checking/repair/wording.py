@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from clustering_helpers.checking.repair import kinds
 from clustering_helpers.checking.repair.clues import pointer
-from clustering_helpers.checking.repair.editing import Edit, called, has_wrong_shape
+from clustering_helpers.checking.repair.editing import Edit, called
 from clustering_helpers.checking.repair.errors import quoted
 from clustering_helpers.checking.repair.findings import Pointer
 from clustering_helpers.checking.repair.rivals import avoids_a_stop, rival_of
@@ -46,7 +46,7 @@ class Wording:
     def _is_sure(self, edit: Edit) -> bool:
         """For an edit that leaves a known mistake, which it may have made itself."""
         trial = self.search.watched.trial
-        is_by_chance = self.search.bench.signature.is_random and not trial.error and not has_wrong_shape(trial)
+        is_by_chance = self.search.bench.signature.is_random and not trial.error and not trial.verdict.has_wrong_shape
         if is_by_chance and edit.kind in kinds.BENDING:
             return False  # a few draws do not show whether it came any nearer
         is_progress = self.repair.is_progress or edit.kind is kinds.OVERWRITES  # a total may be further off than a term
